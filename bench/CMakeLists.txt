@@ -12,3 +12,7 @@ add_executable(bench_jpeg_floor jpeg_floor.cpp)
 target_link_libraries(bench_jpeg_floor PRIVATE JPEG::JPEG)
 
 motifind_program(bench_fusion SOURCES fusion.cpp LINKS benchmark::benchmark PkgConfig::highway)
+
+add_library(bench_hold_to_avx2 MODULE hold_to_avx2.cpp)
+set_target_properties(bench_hold_to_avx2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(bench_hold_to_avx2 PRIVATE PkgConfig::highway)

@@ -34,3 +34,12 @@ build_preset() {
   cmake --preset "$1" --log-level=WARNING >/dev/null
   cmake --build --preset "$1" --parallel "$(nproc)" "${@:2}"
 }
+
+# Builds the program, the Python package, the tests and the benchmarks. Arguments go to pip.
+build_for_development() {
+  install_packages $(packages_in scripts/debian-packages.txt scripts/debian-test-packages.txt)
+  use_python_packages -r tests/requirements.txt "$@"
+  cmake --preset dev --log-level=WARNING -DMOTIFIND_BUILD_PYTHON=ON \
+    -DPython_EXECUTABLE="$PWD/build/venv/bin/python" >/dev/null
+  build_preset dev
+}
