@@ -23,6 +23,15 @@ void flatten_premultiplied(const std::uint8_t* in, int colours, int pixels, std:
   }
 }
 
+/// Turns `flat`, which is `in` flattened on white, into `in` flattened on black.
+void lay_on(Backdrop& black, const std::uint8_t* in, int colours, int pixels, std::uint8_t* flat) {
+  for (int x = 0; x < pixels; ++x, in += colours + 1, flat += colours) {
+    if (in[colours] == 255) continue;
+    black.may_show = true;
+    for (int c = 0; c < colours; ++c) flat[c] = std::max(0, flat[c] + in[colours] - 255);
+  }
+}
+
 /// Inverts the colours and keeps the alpha. `in` may be `out`.
 void invert(const std::uint8_t* in, const Layout& layout, std::uint8_t* out) {
   const int samples = layout.samples();
@@ -101,7 +110,10 @@ void Canvas::reserve(std::size_t bytes) {
 void Canvas::prepare_palette() {
   Palette& palette = layout_.palette;
   palette.resize(256, {0, 0, 0, 255});
-  for (auto& entry : palette) kernels::flatten(std::array(entry).data(), 3, 1, entry.data());
+  for (auto& entry : palette) {
+    kernels::flatten(std::array(entry).data(), 3, 1, entry.data());
+    if (black_ != nullptr) lay_on(*black_, entry.data(), 3, 1, entry.data());
+  }
   const auto is_grey = [](const auto& entry) {
     return entry[0] == entry[1] && entry[1] == entry[2];
   };
@@ -172,6 +184,7 @@ void Canvas::add_byte_row(const std::uint8_t* row) {
   } else if (row != flat) {
     std::memcpy(flat, row, width * colours);
   }
+  if (black_ != nullptr && layout_.samples() > colours) lay_on(*black_, row, colours, width, flat);
 
   if (resampler_) {
     resampler_->add_row(flat);

@@ -11,6 +11,7 @@
 #include "base/memory_budget.h"
 #include "image/colour.h"
 #include "image/levels.h"
+#include "image/reading.h"
 #include "image/resampler.h"
 #include "motifind/image.h"
 
@@ -47,7 +48,8 @@ struct Layout {
 /// picture is held only where the caller asks for it or where its levels depend on all of it.
 class Canvas {
  public:
-  explicit Canvas(const DecodeOptions& options) : options_(options) {}
+  explicit Canvas(const DecodeOptions& options, Backdrop* black = nullptr)
+      : options_(options), black_(black) {}
 
   /// The shortest long side that the reader may deliver.
   int long_side_needed(Size full) const;
@@ -74,6 +76,7 @@ class Canvas {
   std::uint8_t* flat_row();
 
   DecodeOptions options_;
+  Backdrop* black_;
   std::optional<MemoryBudget::Lease> lease_;
   Layout layout_;
   std::shared_ptr<const ColourTransform> transform_;

@@ -34,13 +34,15 @@ std::string_view segment(const Decoder& jpeg, std::string_view prefix) {
   return {};
 }
 
-/// The views of a stereo or panorama (MPO) file. Previews and gain maps do not count.
+/// The views of a stereo or panorama (MPO) file. Previews and gain maps do not count. A frame of
+/// no type may be either, and is a view if it has half the bytes of the first.
 int count_views(const Decoder& jpeg) {
   constexpr int kEntriesTag = 0xB002, kEntryBytes = 16, kViewClass = 2;
   const Bytes entries = TagDirectory(segment(jpeg, "MPF\0"sv)).value(kEntriesTag);
   int views = 1;
   for (std::size_t at = kEntryBytes; at + kEntryBytes <= entries.all.size(); at += kEntryBytes) {
-    views += (entries.u32(at) >> 16 & 0xFF) == kViewClass;
+    const unsigned type = entries.u32(at) >> 16 & 0xFF;
+    views += type == kViewClass || (type == 0 && entries.u32(at + 4) > entries.u32(4) / 2);
   }
   return views;
 }

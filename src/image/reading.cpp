@@ -95,10 +95,10 @@ void with_picture_file(const std::filesystem::path& path, const UseBytes& use) {
 }
 
 void with_picture(std::string_view bytes, const DecodeOptions& options,
-                  const std::function<void(Picture&)>& use) {
+                  const std::function<void(Picture&)>& use, Backdrop* black) {
   thread_local const DecodingThread counted;
   const Format format = identify(bytes, bytes.size());
-  Canvas canvas(options);
+  Canvas canvas(options, black);
   Picture picture{.format = std::string(format.name)};
   try {
     const Facts facts = format.read(bytes, canvas);

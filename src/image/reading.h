@@ -15,8 +15,13 @@ namespace motifind {
 void with_picture_file(const std::filesystem::path& path,
                        const std::function<void(std::string_view bytes)>& use);
 
+/// Asks for a picture to be flattened on black instead of white.
+struct Backdrop {
+  bool may_show = false;  ///< Stays false only if the picture is opaque throughout.
+};
+
 /// Calls `use` with the result of `decode_picture`. `use` must not decode another picture.
 void with_picture(std::string_view bytes, const DecodeOptions& options,
-                  const std::function<void(Picture&)>& use);
+                  const std::function<void(Picture&)>& use, Backdrop* black = nullptr);
 
 }  // namespace motifind
