@@ -16,3 +16,5 @@ motifind_program(bench_fusion SOURCES fusion.cpp LINKS benchmark::benchmark PkgC
 add_library(bench_hold_to_avx2 MODULE hold_to_avx2.cpp)
 set_target_properties(bench_hold_to_avx2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(bench_hold_to_avx2 PRIVATE PkgConfig::highway)
+
+motifind_program(bench_crop_vectors SOURCES crop_vectors.cpp)

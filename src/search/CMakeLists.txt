@@ -1,5 +1,6 @@
 motifind_module(search
   SOURCES
+    byte_cosines.cpp
     diffusion.cpp
     distances.cpp
     divergence.cpp

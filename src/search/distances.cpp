@@ -1,10 +1,10 @@
 #include "search/distances.h"
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <vector>
+#include <type_traits>
 
+#include "search/byte_cosines.h"
 #include "search/divergence.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,39 +17,45 @@ namespace motifind::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using namespace hn;  // SVE's vectors are built-in types, whose operations no argument finds.
 
-/// Rounding may leave parallel rows a hair below 0.
-HWY_INLINE float cosine_distance(double dot, double squares_a, double squares_b) {
-  const double lengths = std::sqrt(squares_a * squares_b);
-  return lengths == 0 ? 1.0F : static_cast<float>(std::max(0.0, 1 - dot / lengths));
+template <class D>
+HWY_INLINE hn::Vec<D> load_floats(D d, const float* values) {
+  return LoadU(d, values);
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> load_floats(D d, const std::int8_t* values) {
+  return ConvertTo(d,
+                   PromoteTo(hn::RebindToSigned<D>(), LoadU(hn::Rebind<std::int8_t, D>(), values)));
 }
 
 /// The sum of term(a[i], b[i]), where term(0, 0) = 0. `length` is at least one vector.
-template <class D, class Term>
-HWY_INLINE float sum_terms(D d, const float* a, const float* b, std::size_t length, Term term) {
+template <class D, class T, class Term>
+HWY_INLINE float sum_terms(D d, const T* a, const T* b, std::size_t length, Term term) {
   const std::size_t lanes = Lanes(d);
+  const auto terms_at = [&](std::size_t i)
+                            HWY_ATTR { return term(load_floats(d, a + i), load_floats(d, b + i)); };
   auto even = Zero(d);
   auto odd = Zero(d);
   std::size_t i = 0;
   for (; i + 2 * lanes <= length; i += 2 * lanes) {
-    even = Add(even, term(LoadU(d, a + i), LoadU(d, b + i)));
-    odd = Add(odd, term(LoadU(d, a + i + lanes), LoadU(d, b + i + lanes)));
+    even = Add(even, terms_at(i));
+    odd = Add(odd, terms_at(i + lanes));
   }
   if (i + lanes <= length) {
-    even = Add(even, term(LoadU(d, a + i), LoadU(d, b + i)));
+    even = Add(even, terms_at(i));
     i += lanes;
   }
   if (i < length) {
     // The last vector overlaps values that are summed already.
     const std::size_t last = length - lanes;
-    odd =
-        Add(odd, IfThenZeroElse(FirstN(d, i - last), term(LoadU(d, a + last), LoadU(d, b + last))));
+    odd = Add(odd, IfThenZeroElse(FirstN(d, i - last), terms_at(last)));
   }
   return GetLane(SumOfLanes(d, Add(even, odd)));
 }
 
-template <class D>
-HWY_INLINE void float_distances_with(D d, Distance distance, const float* query, const float* rows,
-                                     std::size_t stride, std::size_t length, std::span<float> out) {
+template <class D, class T>
+HWY_INLINE void distances_with(D d, Distance distance, const T* query, const T* rows,
+                               std::size_t stride, std::size_t length, std::span<float> out) {
   using V = hn::Vec<D>;
   const auto sum_each_row = [&](auto term) HWY_ATTR {
     for (std::size_t i = 0; i < out.size(); ++i) {
@@ -80,54 +86,38 @@ HWY_INLINE void float_distances_with(D d, Distance distance, const float* query,
       return sum_each_row([&](V a, V b)
                               HWY_ATTR { return ratio_or_zero(square(Sub(a, b)), Add(a, b)); });
     case Distance::kld:
-      return divergences({query, length}, rows, stride, out);
+      if constexpr (std::is_same_v<T, float>) divergences({query, length}, rows, stride, out);
+      return;
     case Distance::cosine:
       const float query_squares = sum_terms(d, query, query, length, product);
       for (std::size_t i = 0; i < out.size(); ++i) {
-        const float* row = rows + i * stride;
+        const T* row = rows + i * stride;
         out[i] = cosine_distance(sum_terms(d, query, row, length, product), query_squares,
                                  sum_terms(d, row, row, length, product));
       }
   }
 }
 
-void float_distances(Distance distance, const float* query, const float* rows, std::size_t stride,
-                     std::size_t length, std::span<float> out) {
-  const hn::ScalableTag<float> d;
-  if (length >= Lanes(d)) {
-    float_distances_with(d, distance, query, rows, stride, length, out);
+template <class T>
+HWY_INLINE void distances_between(Distance distance, std::string_view query,
+                                  const VectorTable& table, std::size_t first,
+                                  std::span<float> out) {
+  const auto* values = reinterpret_cast<const T*>(query.data());
+  const auto* rows = reinterpret_cast<const T*>(table.row(first).data());
+  if (const hn::ScalableTag<float> d; table.compared >= Lanes(d)) {
+    distances_with(d, distance, values, rows, table.length, table.compared, out);
   } else {
-    float_distances_with(hn::CappedTag<float, 1>(), distance, query, rows, stride, length, out);
+    distances_with(hn::CappedTag<float, 1>(), distance, values, rows, table.length, table.compared,
+                   out);
   }
 }
 
-/// Exact, so every CPU gives the same.
-HWY_INLINE std::int32_t byte_dot(const std::int8_t* a, const std::int8_t* b, std::size_t length) {
-  std::int32_t dot = 0;
-  std::size_t i = 0;
-#if HWY_TARGET != HWY_SCALAR
-  const hn::ScalableTag<std::int16_t> d16;
-  const hn::Rebind<std::int8_t, decltype(d16)> d8;
-  const hn::RepartitionToWide<decltype(d16)> d32;
-  auto sum0 = Zero(d32);
-  auto sum1 = Zero(d32);
-  for (; i + Lanes(d16) <= length; i += Lanes(d16)) {
-    sum0 = ReorderWidenMulAccumulate(d32, PromoteTo(d16, LoadU(d8, a + i)),
-                                     PromoteTo(d16, LoadU(d8, b + i)), sum0, sum1);
-  }
-  dot = GetLane(SumOfLanes(d32, Add(sum0, sum1)));
-#endif
-  for (; i < length; ++i) dot += a[i] * b[i];
-  return dot;
-}
-
-void byte_cosines(const std::int8_t* query, const std::int8_t* rows, std::size_t stride,
-                  std::size_t length, std::span<float> out) {
-  const std::int32_t query_squares = byte_dot(query, query, length);
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    const std::int8_t* row = rows + i * stride;
-    out[i] =
-        cosine_distance(byte_dot(query, row, length), query_squares, byte_dot(row, row, length));
+void float_distances(Distance distance, std::string_view query, const VectorTable& table,
+                     std::size_t first, std::span<float> out) {
+  if (table.encoding == Encoding::int8) {
+    distances_between<std::int8_t>(distance, query, table, first, out);
+  } else {
+    distances_between<float>(distance, query, table, first, out);
   }
 }
 
@@ -138,36 +128,13 @@ HWY_AFTER_NAMESPACE();
 namespace motifind {
 
 HWY_EXPORT(float_distances);
-HWY_EXPORT(byte_cosines);
-
-namespace {
-
-template <class T>
-const T* values_of(std::string_view row) {
-  return reinterpret_cast<const T*>(row.data());
-}
-
-}  // namespace
 
 void compute_distances(Distance distance, std::string_view query, const VectorTable& table,
                        std::size_t first, std::span<float> out) {
-  const auto on_floats = HWY_DYNAMIC_DISPATCH(float_distances);
-  if (table.encoding == Encoding::float32) {
-    on_floats(distance, values_of<float>(query), values_of<float>(table.row(first)), table.length,
-              table.compared, out);
-    return;
-  }
-  const auto* query_bytes = values_of<std::int8_t>(query);
-  if (distance == Distance::cosine) {
-    HWY_DYNAMIC_DISPATCH(byte_cosines)(query_bytes, values_of<std::int8_t>(table.row(first)),
-                                       table.length, table.compared, out);
-    return;
-  }
-  const std::vector<float> wide_query(query_bytes, query_bytes + table.compared);
-  std::vector<float> wide_row(table.compared);
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    std::copy_n(values_of<std::int8_t>(table.row(first + i)), table.compared, wide_row.begin());
-    on_floats(distance, wide_query.data(), wide_row.data(), 0, table.compared, out.subspan(i, 1));
+  if (table.encoding == Encoding::int8 && distance == Distance::cosine) {
+    byte_cosines(query, table, first, out);
+  } else {
+    HWY_DYNAMIC_DISPATCH(float_distances)(distance, query, table, first, out);
   }
 }
 

@@ -1,9 +1,10 @@
 #include "search/neighbour_graph.h"
 
 #include <algorithm>
-#include <cmath>
 #include <memory>
 #include <string>
+
+#include "search/byte_cosines.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "search/neighbour_graph.cpp"
@@ -25,92 +26,50 @@ static_assert(kMaxGraphCandidates <= kNodeMask);
 /// About what saving a picture again does to it.
 constexpr Key kCopyKey = static_cast<Key>(0.001F * kSteps) << kNodeBits;
 
-/// Nodes are stored in panels of this many, value by value, so that a vector spans nodes.
-constexpr std::size_t kPanel = 32;
-using FloatTag = hn::CappedTag<float, kPanel / 2>;
+using FloatTag = hn::CappedTag<float, CosineBatch::kRows / 2>;
 
-struct Panels {
-  std::size_t nodes;  ///< Rounded up to whole panels.
-  std::size_t length;
-  std::vector<float> values;
-  std::vector<float> inverse_norms;
-
-  std::size_t first_value(std::size_t node) const {
-    return node / kPanel * kPanel * length + node % kPanel;
-  }
-};
-
-Panels pack(const VectorTable& table, std::span<const Neighbour> candidates) {
-  const std::size_t nodes = (candidates.size() + kPanel) / kPanel * kPanel;
-  const std::size_t length = table.compared;
-  Panels panels{nodes, length, std::vector<float>(nodes * length), std::vector<float>(nodes)};
-  std::string narrowed;
-  for (std::size_t node = 1; node <= candidates.size(); ++node) {
-    std::string_view row = table.row(candidates[node - 1].row);
+/// distances[a * stride + b] lies between nodes a and b.
+void fill_distances(const VectorTable& table, std::span<const Neighbour> candidates,
+                    float* distances, std::size_t stride) {
+  const std::string blank(table.compared, '\0');
+  std::vector<std::string_view> nodes = {blank};
+  std::vector<std::string> narrowed;
+  narrowed.reserve(candidates.size());
+  for (const Neighbour& candidate : candidates) {
+    std::string_view row = table.row(candidate.row);
     if (table.encoding != Encoding::int8) {
-      row = narrowed = encode_row(decode_row(row, table.encoding), Encoding::int8);
+      row = narrowed.emplace_back(encode_row(decode_row(row, table.encoding), Encoding::int8));
     }
-    const auto* bytes = reinterpret_cast<const std::int8_t*>(row.data());
-    float* values = &panels.values[panels.first_value(node)];
-    int squares = 0;
-    for (std::size_t i = 0; i < length; ++i) squares += bytes[i] * bytes[i];
-    for (std::size_t i = 0; i < length; ++i) values[i * kPanel] = bytes[i];
-    panels.inverse_norms[node] = 1 / std::sqrt(static_cast<float>(std::max(1, squares)));
+    nodes.push_back(row);
   }
-  return panels;
+  const CosineBatch batch(nodes, table.compared);
+  for (std::size_t first = 0; first < nodes.size(); first += CosineBatch::kRows) {
+    const std::size_t count = std::min(CosineBatch::kRows, nodes.size() - first);
+    batch.distances_to(std::span(nodes).subspan(first, count), distances + first, stride);
+  }
+  for (std::size_t node = 1; node < nodes.size(); ++node) {
+    distances[node] = distances[node * stride] = std::min(candidates[node - 1].distance, 2.0F);
+  }
 }
 
-/// The keys from four nodes to two vectors of nodes.
-HWY_INLINE void fill_tile(const Panels& panels, std::size_t row, std::size_t column, Key* keys) {
+/// keys[a * stride + b] leads from node a to node b.
+std::unique_ptr<Key[]> keys_between(const VectorTable& table, std::span<const Neighbour> candidates,
+                                    std::size_t stride) {
   const FloatTag d;
   const hn::RebindToSigned<FloatTag> whole;
-  const std::size_t lanes = Lanes(d);
-  const float* rows = &panels.values[panels.first_value(row)];
-  const float* columns = &panels.values[panels.first_value(column)];
-  auto a0 = Zero(d), a1 = Zero(d), a2 = Zero(d), a3 = Zero(d);
-  auto b0 = Zero(d), b1 = Zero(d), b2 = Zero(d), b3 = Zero(d);
-  for (std::size_t i = 0; i < panels.length * kPanel; i += kPanel) {
-    const auto left = LoadU(d, columns + i);
-    const auto right = LoadU(d, columns + i + lanes);
-    const auto add = [&](int r, auto& a, auto& b) HWY_ATTR {
-      a = MulAdd(Set(d, rows[i + r]), left, a);
-      b = MulAdd(Set(d, rows[i + r]), right, b);
-    };
-    add(0, a0, b0), add(1, a1, b1), add(2, a2, b2), add(3, a3, b3);
-  }
-  const auto store = [&](std::size_t from, std::size_t to, auto dots) HWY_ATTR {
-    const auto scale = Mul(Set(d, panels.inverse_norms[from]), LoadU(d, &panels.inverse_norms[to]));
-    const auto distances = Max(Zero(d), Sub(Set(d, 1), Mul(dots, scale)));
-    const auto steps = ConvertTo(whole, Mul(distances, Set(d, kSteps)));
-    StoreU(Or(hn::ShiftLeft<kNodeBits>(steps), Iota(whole, static_cast<Key>(to))), whole,
-           keys + from * panels.nodes + to);
-  };
-  const auto store_row = [&](int r, auto a, auto b) HWY_ATTR {
-    store(row + r, column, a);
-    store(row + r, column + lanes, b);
-  };
-  store_row(0, a0, b0), store_row(1, a1, b1), store_row(2, a2, b2), store_row(3, a3, b3);
-}
-
-/// keys[a * panels.nodes + b] leads from node a to node b.
-void fill_keys(const Panels& panels, std::span<const Neighbour> candidates, Key* keys) {
-  const std::size_t used = candidates.size() + 1;
-  const std::size_t stride = panels.nodes;
-  const std::size_t tile = 2 * Lanes(FloatTag());
-  for (std::size_t column = 0; column < used; column += tile) {
-    const std::size_t end = std::min(used, column + tile);
-    for (std::size_t row = 0; row < end; row += 4) fill_tile(panels, row, column, keys);
-    for (std::size_t a = column; a < end; ++a) {
-      for (std::size_t b = 0; b < column; ++b) {
-        keys[a * stride + b] = (keys[b * stride + a] & ~kNodeMask) | static_cast<Key>(b);
-      }
+  const std::size_t count = (candidates.size() + 1) * stride;
+  const auto distances = std::make_unique_for_overwrite<float[]>(count);
+  fill_distances(table, candidates, distances.get(), stride);
+  auto keys = std::make_unique_for_overwrite<Key[]>(count);
+  for (std::size_t first = 0; first < count; first += stride) {
+    for (std::size_t to = 0; to < stride; to += Lanes(d)) {
+      const auto distance = Max(Zero(d), LoadU(d, &distances[first + to]));
+      const auto steps = ConvertTo(whole, Mul(distance, Set(d, kSteps)));
+      StoreU(Or(hn::ShiftLeft<kNodeBits>(steps), Iota(whole, static_cast<Key>(to))), whole,
+             &keys[first + to]);
     }
   }
-  for (std::size_t node = 1; node < used; ++node) {
-    const float distance = std::clamp(candidates[node - 1].distance, 0.0F, 2.0F);
-    keys[node * stride] = static_cast<Key>(distance * kSteps) << kNodeBits;
-    keys[node] = keys[node * stride] | static_cast<Key>(node);
-  }
+  return keys;
 }
 
 /// The least of `keys` that is at least `floor`. Those below it wrap round to large numbers.
@@ -129,13 +88,10 @@ HWY_INLINE Key least_from(std::span<const Key> keys, Key floor) {
 
 NeighbourGraph link_nearest(const VectorTable& table, std::span<const Neighbour> candidates,
                             std::size_t links_per_node) {
-  const Panels panels = pack(table, candidates);
   const std::size_t used = candidates.size() + 1;
-  const auto keys = std::make_unique_for_overwrite<Key[]>(panels.nodes * panels.nodes);
-  const auto keys_of = [&](std::size_t node) {
-    return std::span(&keys[node * panels.nodes], panels.nodes);
-  };
-  fill_keys(panels, candidates, keys.get());
+  const std::size_t stride = hwy::RoundUpTo(used, CosineBatch::kRows);
+  const auto keys = keys_between(table, candidates, stride);
+  const auto keys_of = [&](std::size_t node) { return std::span(&keys[node * stride], stride); };
 
   NeighbourGraph graph;
   graph.links.resize(used);

@@ -1,0 +1,94 @@
+// Dot products of bytes, which Highway 1.0.3 lacks. They are exact, so every CPU gives the same.
+// Highway includes this once for each target. Its one-lane target has none of it.
+#if defined(MOTIFIND_BYTE_DOTS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MOTIFIND_BYTE_DOTS_INL_H
+#undef MOTIFIND_BYTE_DOTS_INL_H
+#else
+#define MOTIFIND_BYTE_DOTS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstddef>
+#include <cstdint>
+
+HWY_BEFORE_NAMESPACE();
+namespace motifind::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+using namespace hn;  // SVE's vectors are built-in types, whose operations no argument finds.
+
+#if HWY_TARGET != HWY_SCALAR
+
+inline constexpr std::size_t kMaxByteLanes = 64;
+inline constexpr std::size_t kMaxSumLanes = kMaxByteLanes / 4;
+using ByteTag = hn::CappedTag<std::int8_t, kMaxByteLanes>;
+using UnsignedByteTag = hn::RebindToUnsigned<ByteTag>;
+using SumTag = hn::Repartition<std::int32_t, ByteTag>;
+using RealTag = hn::Repartition<float, ByteTag>;
+using Bytes = hn::Vec<ByteTag>;
+using Sums = hn::Vec<SumTag>;
+
+HWY_INLINE Bytes load_bytes(const void* first) {
+  return LoadU(ByteTag(), static_cast<const std::int8_t*>(first));
+}
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+#define MOTIFIND_X86(operation) _mm512_##operation
+#elif HWY_ARCH_X86 && HWY_TARGET == HWY_AVX2
+#define MOTIFIND_X86(operation) _mm256_##operation
+#elif HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+#define MOTIFIND_X86(operation) _mm_##operation
+#endif
+
+/// Each lane of `sums` gains the products of its four bytes of `a` and `b`. None of `a` is
+/// negative.
+HWY_INLINE Sums add_positive_dots(Sums sums, Bytes a, Bytes b) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+  return Sums{_mm512_dpbusd_epi32(sums.raw, a.raw, b.raw)};
+#elif defined(MOTIFIND_X86)
+  const auto pairs = MOTIFIND_X86(maddubs_epi16)(a.raw, b.raw);
+  return Add(sums, Sums{MOTIFIND_X86(madd_epi16)(pairs, MOTIFIND_X86(set1_epi16)(1))});
+#else
+  const hn::RepartitionToWide<ByteTag> d16;
+  const auto low = [&](Bytes v) HWY_ATTR { return ShiftRight<8>(ShiftLeft<8>(BitCast(d16, v))); };
+  const auto high = [&](Bytes v) HWY_ATTR { return ShiftRight<8>(BitCast(d16, v)); };
+  const Sums pairs = BitCast(SumTag(), Add(Mul(low(a), low(b)), Mul(high(a), high(b))));
+  return Add(sums, Add(ShiftRight<16>(pairs), ShiftRight<16>(ShiftLeft<16>(pairs))));
+#endif
+}
+
+/// The same for any bytes from -127 to 127. The work on `a` is shared by calls that share it.
+HWY_INLINE Sums add_dots(Sums sums, Bytes a, Bytes b) {
+#if !defined(MOTIFIND_X86)
+  return add_positive_dots(sums, a, b);  // Its portable form takes either sign.
+#elif HWY_TARGET <= HWY_AVX3
+  const auto negative = _mm512_movepi8_mask(a.raw);
+  const Bytes signed_b{_mm512_mask_sub_epi8(b.raw, negative, _mm512_setzero_si512(), b.raw)};
+  return add_positive_dots(sums, Abs(a), signed_b);
+#else
+  return add_positive_dots(sums, Abs(a), Bytes{MOTIFIND_X86(sign_epi8)(b.raw, a.raw)});
+#endif
+}
+
+#undef MOTIFIND_X86
+
+/// Turns `count` stored vectors, a multiple of kMaxSumLanes, into their totals at the start of
+/// `sums`. It adds neighbours in rounds, at a third of the cost of totalling each vector alone.
+HWY_INLINE void total_each(std::int32_t* sums, std::size_t count) {
+  const SumTag d;
+  const std::size_t lanes = Lanes(d);
+  for (std::size_t left = count * lanes / 2; left >= count; left /= 2) {
+    for (std::size_t i = 0; i < left; i += lanes) {
+      const Sums low = Load(d, sums + 2 * i);
+      const Sums high = Load(d, sums + 2 * i + lanes);
+      Store(Add(ConcatEven(d, high, low), ConcatOdd(d, high, low)), d, sums + i);
+    }
+  }
+}
+
+#endif
+
+}  // namespace motifind::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
