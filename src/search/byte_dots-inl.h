@@ -44,7 +44,9 @@ HWY_INLINE Bytes load_bytes(const void* first) {
 /// negative.
 HWY_INLINE Sums add_positive_dots(Sums sums, Bytes a, Bytes b) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
-  return Sums{_mm512_dpbusd_epi32(sums.raw, a.raw, b.raw)};
+  // Highway 1.0.3 checks that the CPU has this instruction, but does not enable its intrinsic.
+  asm("vpdpbusd %2, %1, %0" : "+v"(sums.raw) : "v"(a.raw), "v"(b.raw));
+  return sums;
 #elif defined(MOTIFIND_X86)
   const auto pairs = MOTIFIND_X86(maddubs_epi16)(a.raw, b.raw);
   return Add(sums, Sums{MOTIFIND_X86(madd_epi16)(pairs, MOTIFIND_X86(set1_epi16)(1))});
