@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <iostream>
 
 #include "base/file.h"
 #include "base/text.h"
+#include "common/parsing.h"
 #include "store/layout.h"
 
 namespace motifind::cli {
@@ -79,13 +79,11 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 
 CLI::Validator whole_number(long long least, long long most) {
   const auto check = [=](std::string& text) {
-    long long value = 0;
-    const char* end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data(), end, value);
-    if (parsed.ec != std::errc() || parsed.ptr != end || value < least || value > most) {
+    const auto value = parse_whole(text, least, most);
+    if (!value) {
       return fmt::format("'{}' is not a whole number from {} to {}", text, least, most);
     }
-    text = std::to_string(value);  // CLI11 would read "010" as octal.
+    text = std::to_string(*value);  // CLI11 would read "010" as octal.
     return std::string();
   };
   return {check, ""};

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <charconv>
 #include <limits>
 #include <memory>
 
@@ -8,6 +7,7 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "common/parsing.h"
 #include "contact_sheet.h"
 #include "json.h"
 #include "terminal.h"
@@ -41,24 +41,6 @@ struct Answer {
   PictureSource source;
   std::vector<Match> matches;
 };
-
-Box parse_region(const std::string& text) {
-  Box box;
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  for (int* field : {&box.x, &box.y, &box.width, &box.height}) {
-    while (at != end && *at == ' ') ++at;
-    const auto [next, error] = std::from_chars(at, end, *field);
-    const bool is_last = field == &box.height;
-    if (error != std::errc() || (is_last ? next != end : next == end || *next != ',')) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("--region takes X,Y,WIDTH,HEIGHT in whole pixels, not '{}'",
-                              printable(text)));
-    }
-    at = next + 1;
-  }
-  return box;
-}
 
 SearchOptions options_of(const Arguments& arguments, ImageArguments& images) {
   SearchOptions options = arguments.options;

@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "common/parsing.h"
 
 namespace motifind::server {
 namespace {

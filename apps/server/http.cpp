@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "common/json.h"
+#include "common/parsing.h"
 
 namespace motifind::server {
 
@@ -33,14 +34,6 @@ Refusal overloaded(const std::string& message) {
 Refusal unexpected(const std::exception& fault) {
   fmt::print(stderr, "motifind: internal error: {}\n", printable(fault.what()));
   return {500, "internal", "an internal error; the server's standard error has the details"};
-}
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1) {
-    parts.push_back(text.substr(start, text.find(separator, start) - start));
-  }
-  return parts;
 }
 
 std::string lower_case(std::string_view text) {

@@ -53,7 +53,6 @@ Refusal overloaded(const std::string& message);
 /// Logs a fault whose text was not written for users, and gives what to tell the client instead.
 Refusal unexpected(const std::exception& fault);
 
-std::vector<std::string_view> split(std::string_view text, char separator);
 std::string lower_case(std::string_view text);
 std::string hex(std::string_view bytes);
 

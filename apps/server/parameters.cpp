@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "base/text.h"
+#include "common/parsing.h"
 #include "server/quotas.h"
 
 namespace motifind::server {
@@ -18,13 +17,8 @@ std::int64_t whole_number(const Json& value, std::string_view name, std::int64_t
   const std::string digits = value.is_string()   ? value.get<std::string>()
                              : value.is_number() ? value.dump()
                                                  : "";
-  std::int64_t number = 0;
-  const char* end = digits.data() + digits.size();
-  const auto parsed = std::from_chars(digits.data(), end, number);
-  if (parsed.ec != std::errc() || parsed.ptr != end || number < least || number > most) {
-    throw bad_request(fmt::format("{} must be a whole number from {} to {}", name, least, most));
-  }
-  return number;
+  if (const auto number = parse_whole(digits, least, most)) return *number;
+  throw bad_request(fmt::format("{} must be a whole number from {} to {}", name, least, most));
 }
 
 std::string text(const Json& value, std::string_view name) {

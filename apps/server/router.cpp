@@ -6,6 +6,7 @@
 #include <new>
 
 #include "base/hash.h"
+#include "common/parsing.h"
 #include "server/assets.h"
 #include "server/service.h"
 

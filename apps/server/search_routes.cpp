@@ -6,6 +6,7 @@
 #include <chrono>
 #include <thread>
 
+#include "common/parsing.h"
 #include "server/access.h"
 #include "server/service.h"
 
@@ -62,13 +63,10 @@ class Queries {
   bool has_bytes_ = false;
 };
 
-Box region_of(Json value) {
-  if (value.is_string()) value = split(text(value, "region"), ',');
-  if (!value.is_array() || value.size() != 4) throw bad_request("region takes x, y, width, height");
-  const auto part = [&](int index) {
-    return static_cast<int>(whole_number(value[index], "each part of region", 0, kMaxPictureSide));
-  };
-  return {part(0), part(1), part(2), part(3)};
+Box region_of(const Json& value) {
+  if (!value.is_array()) return parse_region(text(value, "region"));
+  const std::string list = value.dump();
+  return parse_region(list.substr(1, list.size() - 2));
 }
 
 SearchOptions options_of(Parameters& parameters, Queries& queries) {

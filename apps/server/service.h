@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/cache.h"
 #include "common/json.h"
 #include "motifind/collection.h"
-#include "server/cache.h"
 #include "server/gate.h"
 #include "server/http.h"
 #include "server/indexer.h"

@@ -3,7 +3,6 @@
 namespace motifind::copies {
 namespace {
 
-constexpr std::size_t kMostKeptBytes = std::size_t{160} << 20;
 /// A close comparison holds two looks, and about six pictures of its own.
 constexpr std::size_t kWorkingPictures = 6;
 /// Twice the sides of a 20-megapixel photo.
@@ -13,24 +12,11 @@ constexpr std::size_t kMostWholePixels = 80'000'000;
 
 std::shared_ptr<const Look> Examiner::look(std::uint32_t picture, bool closely) {
   const std::uint64_t key = 2 * std::uint64_t{picture} + (closely ? 1 : 0);
-  std::unique_lock lock(mutex_);
-  if (const auto place = places_.find(key); place != places_.end()) {
-    kept_.splice(kept_.begin(), kept_, place->second);
-    return place->second->look;
-  }
-  lock.unlock();
+  if (auto known = kept_.find(key)) return known;
   std::optional<Look> fresh = gallery_.look(picture, closely ? kCloseLookPixels : kGlancePixels);
   if (!fresh) return nullptr;
-  auto shared = std::make_shared<const Look>(std::move(*fresh));
-  lock.lock();
-  if (places_.contains(key)) return shared;
-  kept_.push_front({key, shared});
-  places_[key] = kept_.begin();
-  for (kept_bytes_ += shared->bytes(); kept_bytes_ > kMostKeptBytes; kept_.pop_back()) {
-    kept_bytes_ -= kept_.back().look->bytes();
-    places_.erase(kept_.back().key);
-  }
-  return shared;
+  const std::size_t bytes = fresh->bytes();
+  return kept_.keep(key, std::move(*fresh), bytes);
 }
 
 std::optional<Relation> Examiner::examine(std::uint32_t first, std::uint32_t second,

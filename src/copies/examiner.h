@@ -3,13 +3,11 @@
 
 #include <cstdint>
 #include <functional>
-#include <list>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
-#include <unordered_map>
 
+#include "base/cache.h"
 #include "base/memory_budget.h"
 #include "copies/comparison.h"
 #include "copies/layout_index.h"
@@ -38,19 +36,11 @@ class Examiner {
                                   const Placement& guess);
 
  private:
-  struct Kept {
-    std::uint64_t key;
-    std::shared_ptr<const Look> look;
-  };
-
   std::shared_ptr<const Look> look(std::uint32_t picture, bool closely);
 
   const Gallery& gallery_;
   MemoryBudget close_looks_{std::size_t{320} << 20};
-  std::mutex mutex_;
-  std::list<Kept> kept_;  ///< The last used is first.
-  std::unordered_map<std::uint64_t, std::list<Kept>::iterator> places_;
-  std::size_t kept_bytes_ = 0;
+  Cache<Look, std::uint64_t> kept_{std::size_t{160} << 20};
 };
 
 }  // namespace motifind::copies

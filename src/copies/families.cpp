@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numeric>
+#include <unordered_map>
 
 #include "base/parallel.h"
 

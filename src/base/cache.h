@@ -8,10 +8,10 @@
 #include <string>
 #include <unordered_map>
 
-namespace motifind::server {
+namespace motifind {
 
 /// Safe to use from many threads.
-template <class Value>
+template <class Value, class Name = std::string>
 class Cache {
  public:
   using Shared = std::shared_ptr<const Value>;
@@ -19,7 +19,7 @@ class Cache {
   explicit Cache(std::size_t capacity) : capacity_(capacity) {}
 
   /// Null if absent.
-  Shared find(const std::string& name) {
+  Shared find(const Name& name) {
     const std::lock_guard lock(mutex_);
     const auto found = by_name_.find(name);
     if (found == by_name_.end()) return nullptr;
@@ -28,7 +28,7 @@ class Cache {
   }
 
   /// A name must always stand for the same value.
-  Shared keep(const std::string& name, Value value, std::size_t bytes) {
+  Shared keep(const Name& name, Value value, std::size_t bytes) {
     Shared shared = std::make_shared<const Value>(std::move(value));
     const std::lock_guard lock(mutex_);
     if (const auto [place, is_new] = by_name_.try_emplace(name); is_new) {
@@ -53,7 +53,7 @@ class Cache {
   static constexpr std::size_t kBookkeeping = 320;
 
   struct Item {
-    std::string name;
+    Name name;
     Shared value;
     std::size_t bytes;
   };
@@ -61,8 +61,8 @@ class Cache {
   const std::size_t capacity_;
   mutable std::mutex mutex_;
   std::list<Item> items_;
-  std::unordered_map<std::string, typename std::list<Item>::iterator> by_name_;
+  std::unordered_map<Name, typename std::list<Item>::iterator> by_name_;
   std::size_t bytes_ = 0;
 };
 
-}  // namespace motifind::server
+}  // namespace motifind
