@@ -70,3 +70,10 @@ def dump_pictures(program):
     if not path.exists():
         pytest.skip("dump_pictures is built only with the tests")
     return path
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """An empty one, for pictures."""
+    (tmp_path / "pictures").mkdir()
+    return tmp_path / "pictures"

@@ -26,6 +26,7 @@ std::string_view merit_over(Edit edit) {
     case Edit::cropped:
       return "is not cropped";
     case Edit::wider:
+      return "has no border";
     case Edit::shrunk:
       return "has the most detail";
     case Edit::enlarged:
@@ -34,6 +35,8 @@ std::string_view merit_over(Edit edit) {
       return "is in colour";
     case Edit::watermarked:
       return "has no watermark";
+    case Edit::converted:
+      return "has its transparency";
     case Edit::recompressed:
       return "lost the least to compression";
     default:

@@ -2,6 +2,8 @@ motifind_module(copies
   SOURCES
     account.cpp
     alignment.cpp
+    blocks.cpp
+    border.cpp
     candidates.cpp
     changes.cpp
     comparison.cpp
@@ -15,6 +17,7 @@ motifind_module(copies
     look.cpp
     makeup.cpp
     names.cpp
+    patch.cpp
     signature.cpp
     storage.cpp
     tone.cpp

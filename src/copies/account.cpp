@@ -1,5 +1,6 @@
 #include "copies/account.h"
 
+#include "copies/border.h"
 #include "copies/tone.h"
 
 namespace motifind::copies {
@@ -11,7 +12,11 @@ void note_geometry(const Look& outer, const Look& inner, const Placement& placem
   if (placement.slack() > std::max(0.7F * pixel, 0.001F)) {
     // A sliver lost at an edge costs little.
     const float cost = std::min(kCropCost, 1 + 30 * std::abs(1 - placement.area()));
-    account.note(placement.area() < 1, Edit::cropped, Edit::wider, cost / placement.area());
+    if (placement.area() < 1 && is_border_around(outer.grey, placement)) {
+      account.note(false, Edit::wider, Edit::cropped, kBorderCost);
+    } else {
+      account.note(placement.area() < 1, Edit::cropped, Edit::wider, cost / placement.area());
+    }
   }
   if (placement.stretch(outer.size, inner.size) > 0.02F + 2 * pixel)
     account.note_both(Edit::stretched);
@@ -55,10 +60,10 @@ void note_compression(const Look& outer, const Look& inner, const Detail& detail
 
 void note_metadata(const Look& outer, const Look& inner, Account& account) {
   // What was converted from a JPEG file has gained nothing by a wider format.
-  const bool holds_more = outer.storage.holds_more();
-  if (holds_more != inner.storage.holds_more() && outer.format != "jpeg" &&
+  const bool is_deep = outer.storage.samples == Samples::deep;
+  if (is_deep != (inner.storage.samples == Samples::deep) && outer.format != "jpeg" &&
       inner.format != "jpeg") {
-    account.charge(holds_more, kStrippingCost);
+    account.charge(is_deep, kStrippingCost);
   }
   if (outer.taken.empty() != inner.taken.empty())
     account.charge(inner.taken.empty(), kStrippingCost);
@@ -76,6 +81,19 @@ Relation same_pixels(const Look& outer, const Look& inner) {
   }
   Relation relation = account.finish();
   relation.same_pixels = true;
+  return relation;
+}
+
+std::optional<Relation> after_flattening(Relation relation, bool flat_side) {
+  const float lead = (flat_side ? 1.0F : -1.0F) * relation.advantage + std::log(kFlatteningCost);
+  if (lead <= 0) return std::nullopt;
+  relation.advantage = flat_side ? lead : -lead;
+  relation.same_pixels = false;
+  relation.flaws[flat_side].push_back(Edit::converted);
+  for (std::vector<Edit>& edits : relation.edits) {
+    const auto place = std::ranges::lower_bound(edits, Edit::converted);
+    if (place == edits.end() || *place != Edit::converted) edits.insert(place, Edit::converted);
+  }
   return relation;
 }
 

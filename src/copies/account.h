@@ -10,6 +10,8 @@ namespace motifind::copies {
 inline constexpr float kCropCost = 4;
 inline constexpr float kGreyCost = 5;
 inline constexpr float kMarkCost = 5;
+inline constexpr float kBorderCost = 1.5F;
+inline constexpr float kFlatteningCost = 1.5F;
 inline constexpr float kEnlargementCost = 1.5F;
 inline constexpr float kClippingCost = 1.3F;
 inline constexpr float kRetoningCost = 1.4F;
@@ -53,6 +55,10 @@ void note_compression(const Look& outer, const Look& inner, const Detail& detail
 void note_metadata(const Look& outer, const Look& inner, Account& account);
 
 Relation same_pixels(const Look& outer, const Look& inner);
+
+/// The relation, as it is on white, of a transparent picture and the opaque one on `flat_side`.
+/// None if that is the better one even so: each then holds something that the other lacks.
+std::optional<Relation> after_flattening(Relation relation, bool flat_side);
 
 /// Counts it against the one of two pictures that was made `brighter`, or darker, from the other.
 /// `clipped` is the side that has lost shades of grey, if any.

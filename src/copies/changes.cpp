@@ -7,6 +7,7 @@
 
 #include "copies/kernels.h"
 #include "copies/makeup.h"
+#include "copies/patch.h"
 
 namespace motifind::copies {
 namespace {
@@ -43,124 +44,6 @@ float noise_of(const Image& difference, const Image& range) {
     wanted -= float(counts[value]);
   }
   return 0;
-}
-
-/// Sums of products of the two pictures' gradients.
-struct Slopes {
-  float first = 1;
-  float second = 1;
-  float both = 0;
-
-  void add(const Overlay& overlay, int x, int y) {
-    const std::ptrdiff_t width = overlay.first.width();
-    const std::uint8_t *a = overlay.first.view().row(y) + x, *b = overlay.second.view().row(y) + x;
-    for (const std::ptrdiff_t step : {std::ptrdiff_t{1}, width}) {
-      const auto p = float(a[step] - a[-step]), q = float(b[step] - b[-step]);
-      first += p * p, second += q * q, both += p * q;
-    }
-  }
-  float correlation() const { return both / std::sqrt(first * second); }
-};
-
-/// The levels that a picture has, before any blur, where the other's are far from them.
-struct Shades {
-  std::array<float, 256> counts{};
-  float count = 0;
-  double sum = 0;
-  double squares = 0;
-
-  void add(int level) { ++counts[level], ++count, sum += level, squares += level * level; }
-  float deviation() const {
-    return count < 10 ? 1 : 1 + float(std::sqrt(squares * count - sum * sum)) / count;
-  }
-  /// Whether much of it is one paint. In a lossy file only white and black can be told.
-  bool is_opaque(bool is_lossless) const {
-    const auto among = [&](int first) {
-      return std::reduce(&counts[first], &counts[first + 7] + 1);
-    };
-    const float most = std::max({among(0), among(248), is_lossless ? std::ranges::max(counts) : 0});
-    return count >= 10 && most > 0.2F * count;
-  }
-};
-
-/// The levels of the two pictures under a pixel of their renderings.
-std::array<int, 2> levels_under(const Overlay& overlay, int x, int y) {
-  const auto level = [](ImageView image, float u, float v) {
-    const auto pixel = [](float at, int size) {
-      return std::clamp(int(at * float(size)), 0, size - 1);
-    };
-    return image.row(pixel(v, image.height))[pixel(u, image.width)];
-  };
-  const float s = (float(x) + 0.5F) / float(overlay.first.width());
-  const float t = (float(y) + 0.5F) / float(overlay.first.height());
-  float u = overlay.placement.across.at(s), v = overlay.placement.down.at(t);
-  if (overlay.placement.transposed) std::swap(u, v);
-  return {level(overlay.outer.grey, u, v), level(overlay.inner.grey, s, t)};
-}
-
-/// What the pixels that differ beyond the noise have in common.
-struct Patch {
-  float count = 0;
-  float peak = 0;  ///< In tolerances.
-  /// By how much the second picture is lighter, and darker, beyond the tolerance.
-  float lighter = 0;
-  float darker = 0;
-  float central = 0;      ///< How many lie away from every edge of the frame.
-  float off_corner = 0;   ///< How many lie away from every corner.
-  float solid = 0;        ///< How many lie deep within the patch, as none in a stroke does.
-  float on_flat = 0;      ///< How many lie where one picture is of one level.
-  float extent = 0;       ///< The longer side of its bounds, as a part of the frame's.
-  float slenderness = 1;  ///< The longer side of its bounds over the shorter.
-  bool at_side = false;   ///< Whether it reaches to the left or right margin.
-  std::array<Shades, 2> shades;
-  Slopes slopes;
-  Slopes solid_slopes;
-};
-
-Patch measure_patch(const Overlay& overlay, ImageView difference, ImageView range, int tolerance) {
-  const int width = difference.width, height = difference.height;
-  const int depth = std::max(3, std::max(width, height) / 60);
-  const auto is_changed = [&](int x, int y) {
-    return difference.row(std::clamp(y, 0, height - 1))[std::clamp(x, 0, width - 1)] > tolerance;
-  };
-  const auto is_inside = [](int at, int size, int percent) {
-    return 100 * std::min(at, size - 1 - at) > percent * size;
-  };
-  Patch patch;
-  int left = width, right = 0, top = height, bottom = 0;
-  for (int y = 1; y < height - 1; ++y) {
-    const std::uint8_t* row = difference.row(y);
-    std::uint8_t highest = 0;
-    for (int x = 1; x < width - 1; ++x) highest = std::max(highest, row[x]);
-    for (int x = 1; highest > tolerance && x < width - 1; ++x) {
-      if (row[x] <= tolerance) continue;
-      const int rise = overlay.second.view().row(y)[x] - overlay.first.view().row(y)[x];
-      const float excess = float(row[x]) / float(tolerance);
-      ++patch.count;
-      patch.peak = std::max(patch.peak, excess);
-      (rise > 0 ? patch.lighter : patch.darker) += excess - 1;
-      patch.central += is_inside(x, width, 20) && is_inside(y, height, 20) ? 1 : 0;
-      patch.off_corner += is_inside(x, width, 35) || is_inside(y, height, 25) ? 1 : 0;
-      patch.on_flat += range.row(y)[x] <= 1 ? 1 : 0;
-      patch.slopes.add(overlay, x, y);
-      if (const auto [a, b] = levels_under(overlay, x, y); std::abs(a - b) > 20) {
-        patch.shades[0].add(a), patch.shades[1].add(b);
-      }
-      if (is_changed(x - depth, y) && is_changed(x + depth, y) && is_changed(x, y - depth) &&
-          is_changed(x, y + depth) && is_changed(x - depth / 2, y - depth / 2) &&
-          is_changed(x + depth / 2, y + depth / 2)) {
-        ++patch.solid;
-        patch.solid_slopes.add(overlay, x, y);
-      }
-      left = std::min(left, x), right = std::max(right, x);
-      top = std::min(top, y), bottom = y;
-    }
-  }
-  patch.extent = std::max(float(right - left) / float(width), float(bottom - top) / float(height));
-  patch.at_side = !is_inside(left, width, 10) || !is_inside(right, width, 10);
-  const auto [thin, thick] = std::minmax({right - left + 1, bottom - top + 1});
-  patch.slenderness = float(thick) / float(thin);
-  return patch;
 }
 
 /// Takes out of the difference what strong colours excuse.
@@ -207,6 +90,8 @@ Change judge(const Patch& patch, float share, const Overlay& overlay) {
   }
   if (makeup.is_graphic() || share > 0.2F) return Change::content;
   if (patch.peak < 1.6F && share < 0.01F) return is_pale_mark ? marked : Change::none;
+  // A scratch, a fibre or a pen's stroke. At a glance, small writing looks the same.
+  if (patch.is_line && overlay.outer.is_close() && overlay.inner.is_close()) return Change::content;
 
   // A solid thing that hides what was behind it passes only as a small logo in a corner.
   const bool is_opaque_shape =

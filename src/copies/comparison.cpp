@@ -72,17 +72,18 @@ std::optional<Registration> lay_over(const Look& outer, const Look& inner, Place
   }
 }
 
-/// Whether two lossless files of one kind and size differ by more than the edits that were found.
-/// No compression can be blamed for that, so they are two frames, planes or pages.
+/// Whether two files of one kind and size differ by more than the edits that were found and their
+/// compression account for. They are then two frames, planes or pages.
 bool differ_unaccountably(const Look& outer, const Look& inner, const Placement& placement,
                           bool retoned) {
   const Samples samples = outer.storage.samples;
-  if (samples == Samples::lossy || samples != inner.storage.samples) return false;
+  if (samples != inner.storage.samples) return false;
   if (!outer.is_close() || !inner.is_close() || outer.pixel_hash == inner.pixel_hash) return false;
   if (outer.size.width != inner.size.width || outer.size.height != inner.size.height ||
       placement.transposed || placement.across != Span{} || placement.down != Span{}) {
     return false;
   }
+  if (samples == Samples::lossy) return !retoned && round_apart(outer, inner);
   if (!retoned || samples == Samples::deep) return true;
   return !outer.has_colour && outer.is_full_size() && inner.is_full_size() &&
          !differ_only_in_tone(outer.grey, inner.grey);
@@ -173,14 +174,12 @@ std::optional<Relation> compare_washed_out(const Look& outer, const Look& inner,
   return compare_edited(side ? darker : outer, side ? inner : darker, guess, side);
 }
 
-}  // namespace
-
-std::optional<Relation> compare(const Look& outer, const Look& inner, const Placement& guess) {
+/// On the one ground that the two looks have.
+std::optional<Relation> compare_flat(const Look& outer, const Look& inner, const Placement& guess) {
   if (guess.area() > 1.001F) {
-    const auto relation = compare(inner, outer, guess.inverse());
+    const auto relation = compare_flat(inner, outer, guess.inverse());
     return relation ? std::optional(relation->reversed()) : std::nullopt;
   }
-  if (outer.may_hide_content && inner.may_hide_content) return std::nullopt;
   if (outer.pixel_hash == inner.pixel_hash && outer.is_full_size() && inner.is_full_size() &&
       outer.size.width == inner.size.width) {
     return same_pixels(outer, inner);
@@ -188,6 +187,18 @@ std::optional<Relation> compare(const Look& outer, const Look& inner, const Plac
   if (are_two_exposures(outer, inner)) return std::nullopt;
   std::optional<Relation> relation = compare_edited(outer, inner, guess, std::nullopt);
   return relation ? relation : compare_washed_out(outer, inner, guess);
+}
+
+}  // namespace
+
+std::optional<Relation> compare(const Look& outer, const Look& inner, const Placement& guess) {
+  std::optional<Relation> relation = compare_flat(outer, inner, guess);
+  if (!relation || (!outer.on_black && !inner.on_black)) return relation;
+  if (!outer.on_black || !inner.on_black) return after_flattening(*relation, !inner.on_black);
+  // White hides what is white in a transparent picture, such as a logo's lettering.
+  const auto on_black = compare_flat(*outer.on_black, *inner.on_black, relation->placement);
+  if (!on_black) return std::nullopt;
+  return relation->same_pixels ? on_black : relation;
 }
 
 }  // namespace motifind::copies

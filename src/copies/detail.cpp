@@ -1,60 +1,14 @@
 #include "copies/detail.h"
 
-#include <numbers>
 #include <vector>
 
-#include "copies/kernels.h"
+#include "copies/blocks.h"
 
 namespace motifind::copies {
 namespace {
 
 /// In squared levels a pixel. Rounding and the finest compression stay below it.
 constexpr float kLeastGrain = 1.5F;
-
-/// JPEG's transform, and its transpose.
-struct BlockTransform {
-  Terms rows;
-  Terms columns;
-
-  BlockTransform() {
-    for (int i = 0; i < kTerms; ++i) {
-      const int k = i / kBand, x = i % kBand;
-      const double angle = std::numbers::pi * k * (x + 0.5) / kBand;
-      rows[i] = columns[x * kBand + k] = float(std::cos(angle) * (k == 0 ? std::sqrt(0.125) : 0.5));
-    }
-  }
-};
-
-/// The transform of the block of `image` that lies under the block at (left, top) of a picture of
-/// `size`, which has its scale. None if the block sticks out.
-std::optional<Terms> block_terms(ImageView image, const Placement& placement, Size size, int left,
-                                 int top) {
-  const auto start = [](Span span, int at, int count, int pixels) {
-    return int(std::floor(span.at((float(at) + 0.5F) / float(count)) * float(pixels)));
-  };
-  const bool turned = placement.transposed;
-  const int columns = turned ? image.height : image.width,
-            rows = turned ? image.width : image.height;
-  const int u = start(placement.across, left, size.width, columns);
-  const int v = start(placement.down, top, size.height, rows);
-  const int du = placement.across.is_reversed() ? -1 : 1,
-            dv = placement.down.is_reversed() ? -1 : 1;
-  const auto fits = [](int first, int last, int count) {
-    return std::min(first, last) >= 0 && std::max(first, last) < count;
-  };
-  if (!fits(u, u + 7 * du, columns) || !fits(v, v + 7 * dv, rows)) return std::nullopt;
-
-  const std::ptrdiff_t across = turned ? image.stride : 1, down = turned ? 1 : image.stride;
-  Terms terms, half;
-  for (int y = 0; y < kBand; ++y) {
-    const std::uint8_t* row = image.data + (v + y * dv) * down + u * across;
-    for (int x = 0; x < kBand; ++x) terms[y * kBand + x] = row[across * x * du];
-  }
-  static const BlockTransform transform;
-  multiply(terms.data(), transform.columns.data(), kBand, kBand, kBand, half.data());
-  multiply(transform.rows.data(), half.data(), kBand, kBand, kBand, terms.data());
-  return terms;
-}
 
 struct BlockSums {
   float loss = 0;
@@ -65,14 +19,12 @@ struct BlockSums {
 /// lies in `other`, whose contrast times `gain` is its own.
 BlockSums compare_blocks(ImageView own, ImageView other, const Placement& placement, float gain) {
   const Size size = size_of(own);
-  const int across = size.width / kBand, blocks = across * (size.height / kBand);
-  const int step = blocks / std::clamp(blocks / 16, 48, 2000) | 1;
+  const int wanted = std::clamp(int(size.pixels() / kTerms / 16), 48, 2000);
   float loss = 0, pixels = 1, grainy = 0;
-  for (int block = 0; block < blocks; block += step) {
-    const int x = block % across * kBand, y = block / across * kBand;
-    const auto theirs = block_terms(other, placement, size, x, y);
+  for (const Corner block : sampled_blocks(size, wanted)) {
+    const auto theirs = block_terms(other, placement, size, block);
     if (!theirs) continue;
-    const Terms ours = block_terms(own, {}, size, x, y).value();
+    const Terms ours = block_terms(own, {}, size, block).value();
     float aa = 0, bb = 0, ab = 0;
     for (int i = 1; i < kTerms; ++i) {
       const float a = ours[i], b = gain * (*theirs)[i];
@@ -99,13 +51,11 @@ std::optional<float> rounding_error(const Look& own, const Look& other,
   constexpr int kLeastStep = 4;  // Finer ones drown in the rounding of the pixels.
   if (!own.storage.steps) return std::nullopt;
   const auto& steps = *own.storage.steps;
-  const int across = own.size.width / kBand, blocks = across * (own.size.height / kBand);
   std::vector<float> errors;
-  for (int block = 0; block < blocks; block += blocks / 600 | 1) {
-    const int x = block % across * kBand, y = block / across * kBand;
-    const auto theirs = block_terms(other.grey, placement, own.size, x, y);
+  for (const Corner block : sampled_blocks(own.size, 600)) {
+    const auto theirs = block_terms(other.grey, placement, own.size, block);
     if (!theirs) continue;
-    const Terms ours = block_terms(own.grey, {}, own.size, x, y).value();
+    const Terms ours = block_terms(own.grey, {}, own.size, block).value();
     const auto is_kept = [&](int i) { return std::abs(ours[i]) > 0.7F * float(steps[i]) + 1; };
     float both = 0, squares = 1e-3F;
     std::size_t kept = 0;
@@ -150,6 +100,25 @@ Detail compare_detail(const Look& outer, const Look& inner, const Placement& pla
   detail.enlargement = detail.scale > 1 ? find_enlargement(inner, outer, placement, 1 / gain)
                                         : find_enlargement(outer, inner, placement.inverse(), gain);
   return detail;
+}
+
+bool round_apart(const Look& a, const Look& b) {
+  if (!a.storage.steps || a.storage.steps != b.storage.steps) return false;
+  if (!a.is_full_size() || !b.is_full_size()) return false;
+  const auto& steps = *a.storage.steps;
+  const std::vector<Corner> blocks = sampled_blocks(a.size, 600);
+  // The terms that are a step larger in the first, and in the second.
+  std::array<float, 2> larger{};
+  for (const Corner block : blocks) {
+    const Terms p = block_terms(a.grey, {}, a.size, block).value();
+    const Terms q = block_terms(b.grey, {}, b.size, block).value();
+    for (int i = 1; i < kTerms; ++i) {
+      const float lead = std::abs(q[i]) - std::abs(p[i]);
+      if (std::abs(lead) > std::max(0.75F * float(steps[i]), 2.5F)) ++larger[lead > 0];
+    }
+  }
+  const auto [fewer, more] = std::minmax(larger[0], larger[1]);
+  return fewer > 0.4F * float(blocks.size()) && more < 1.15F * fewer + 3 * std::sqrt(fewer);
 }
 
 std::optional<bool> is_inner_later(const Look& outer, const Look& inner,

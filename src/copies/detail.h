@@ -26,6 +26,12 @@ struct Detail {
 /// `gain` is the inner picture's contrast over the outer one's.
 Detail compare_detail(const Look& outer, const Look& inner, const Placement& placement, float gain);
 
+/// Whether two JPEG files of one size were rounded to the same steps, and yet each has many terms
+/// that are a step above the other's. Saving again at one quality changes next to nothing, and a
+/// filter or a rougher stage in between moves the terms one way. A grain of its own moves them
+/// both.
+bool round_apart(const Look& a, const Look& b);
+
 /// Of two pictures that differ in tone, whether the inner one was made from the other, if the
 /// traces of JPEG compression tell.
 std::optional<bool> is_inner_later(const Look& outer, const Look& inner,

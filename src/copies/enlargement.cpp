@@ -1,8 +1,10 @@
 #include "copies/enlargement.h"
 
+#include <functional>
 #include <numbers>
+#include <numeric>
 
-#include "copies/kernels.h"
+#include "copies/blocks.h"
 
 namespace motifind::copies {
 namespace {
@@ -12,13 +14,14 @@ constexpr std::size_t kCameraPixels = 1'000'000;
 constexpr int kTaps = 6;
 
 /// The filters that pictures are enlarged with, at a distance in pixels.
+float nearest(float x) { return x <= 0.5F ? 1 : 0; }
 float triangle(float x) { return std::max(0.0F, 1 - x); }
 
-template <int Quarters>
+/// Mitchell and Netravali's family, with B and C in twelfths.
+template <int B, int C>
 float cubic(float x) {
-  constexpr float kA = -0.25F * Quarters;
-  if (x < 1) return ((kA + 2) * x - (kA + 3)) * x * x + 1;
-  return x < 2 ? kA * (((x - 5) * x + 8) * x - 4) : 0;
+  if (x < 1) return ((144 - 9 * B - 6 * C) * x + 12 * B + 6 * C - 216) * x * x + 72 - 2 * B;
+  return x < 2 ? (2 - x) * (2 - x) * (B * (2 - x) + 6 * C * (1 - x)) : 0;
 }
 
 float lanczos(float x) {
@@ -27,44 +30,94 @@ float lanczos(float x) {
 }
 
 using Kernel = float (*)(float);
-constexpr std::array<Kernel, 4> kKernels{triangle, cubic<2>, cubic<3>, lanczos};
+constexpr std::array<Kernel, 4> kSharpKernels{cubic<0, 6>, lanczos, cubic<0, 9>, nearest};
+/// These blur, and so also all but undo the sharpening of a reduction.
+constexpr std::array<Kernel, 2> kSoftKernels{triangle, cubic<4, 4>};
 
-/// None near the edge. Pixels have their centres at whole numbers.
-std::optional<float> interpolate(ImageView image, float x, float y, Kernel kernel) {
-  const int left = int(x) - 2, top = int(y) - 2;
-  if (left < 0 || top < 0 || left + kTaps > image.width || top + kTaps > image.height) return {};
-  std::array<float, kTaps> across;
-  for (int i = 0; i < kTaps; ++i) across[i] = kernel(std::abs(float(left + i) - x));
-  float sum = 0, weights = 0;
-  for (int j = 0; j < kTaps; ++j) {
-    const float down = kernel(std::abs(float(top + j) - y));
-    for (int i = 0; i < kTaps; ++i) {
-      sum += down * across[i] * float(image.row(top + j)[left + i]);
-      weights += down * across[i];
-    }
+/// The pixels along one axis from which a pixel is interpolated.
+struct Taps {
+  int first = 0;
+  std::array<float, kTaps> weights{};
+};
+
+/// For a block that starts at `start` of `count` pixels, which are `span` of `source` pixels. None
+/// near the edge.
+std::optional<std::array<Taps, kBand>> block_taps(Span span, int start, int count, int source,
+                                                  Kernel kernel) {
+  std::array<Taps, kBand> all;
+  for (auto& [first, weights] : all) {
+    const float at = span.at((float(start++) + 0.5F) / float(count)) * float(source) - 0.5F;
+    first = int(at) - 2;
+    if (first < 0 || first + kTaps > source) return std::nullopt;
+    for (int i = 0; i < kTaps; ++i) weights[i] = kernel(std::abs(float(first + i) - at));
+    const float sum = std::reduce(weights.begin(), weights.end());
+    for (float& weight : weights) weight /= sum;
   }
-  return sum / weights;
+  return all;
 }
 
-/// The variance of what is left of `large` when `small`, enlarged with `kernel`, is taken from it.
-float unexplained(ImageView large, ImageView small, const Placement& placement, float gain,
-                  Kernel kernel) {
-  const int samples = int(std::clamp<std::size_t>(size_of(large).pixels() / 100, 600, 3000));
-  double count = 1e-9, sum = 0, squares = 0;
-  for (int i = 0; i < samples; ++i) {
-    // Steps of the golden ratio spread the samples over the picture and over the filter's phases.
-    const int x = int(std::fmod(i * std::numbers::phi, 1) * large.width);
-    const int y = int(std::int64_t{i} * large.height / samples);
-    float u = placement.across.at((float(x) + 0.5F) / float(large.width));
-    float v = placement.down.at((float(y) + 0.5F) / float(large.height));
-    if (placement.transposed) std::swap(u, v);
-    const auto level =
-        interpolate(small, u * float(small.width) - 0.5F, v * float(small.height) - 0.5F, kernel);
-    if (!level) continue;
-    const double error = float(large.row(y)[x]) - *level / gain;
-    ++count, sum += error, squares += error * error;
+/// The terms of a block of a picture of `size` that was enlarged from `small`.
+std::optional<Terms> enlarged_terms(ImageView small, const Placement& placement, Size size,
+                                    Corner block, Kernel kernel) {
+  const bool turned = placement.transposed;
+  const auto columns = block_taps(placement.across, block.x, size.width,
+                                  turned ? small.height : small.width, kernel);
+  const auto rows =
+      block_taps(placement.down, block.y, size.height, turned ? small.width : small.height, kernel);
+  if (!columns || !rows) return std::nullopt;
+  const std::ptrdiff_t across = turned ? small.stride : 1, down = turned ? 1 : small.stride;
+  Terms levels;
+  for (int i = 0; i < kTerms; ++i) {
+    const Taps &x = (*columns)[i % kBand], &y = (*rows)[i / kBand];
+    float sum = 0;
+    for (int v = 0; v < kTaps; ++v) {
+      const std::uint8_t* line = small.data + (y.first + v) * down + x.first * across;
+      float part = 0;
+      for (int u = 0; u < kTaps; ++u) part += x.weights[u] * float(line[u * across]);
+      sum += y.weights[v] * part;
+    }
+    levels[i] = std::clamp(sum, 0.0F, 255.0F);
   }
-  return float((squares - sum * sum / count) / count);
+  return terms_of(levels);
+}
+
+/// What is left of a large picture when a small one, enlarged, is taken from it.
+struct Remainder {
+  float variance = 0;  ///< Within blocks, in squared levels.
+  float terms = 0;     ///< How many compression would have kept.
+  float misses = 0;    ///< How many of those are further off than its rounding allows.
+  float close = 0;     ///< How many are within half of what it allows.
+
+  /// Rounding errs evenly. A source that a mild reduction gives back is met more closely than that.
+  bool is_rounding() const { return misses < 0.04F * terms && close < 0.58F * terms; }
+};
+
+Remainder remainder_of(const Look& large, ImageView small, const Placement& placement, float gain,
+                       Kernel kernel, int blocks) {
+  // Pixels are rounded to whole levels on the way, which moves a term by less than this.
+  constexpr float kRounding = 1.2F;
+  const bool has_steps = large.storage.steps && large.is_full_size();
+  const float usual_step = large.storage.is_lossless() ? 1 : 3;
+  const Size size = size_of(large.grey);
+  Remainder remainder;
+  float pixels = 1;
+  for (const Corner block : sampled_blocks(size, blocks)) {
+    const auto theirs = enlarged_terms(small, placement, size, block, kernel);
+    if (!theirs) continue;
+    const Terms ours = block_terms(large.grey, {}, size, block).value();
+    for (int i = 1; i < kTerms; ++i) {
+      const float a = ours[i], b = (*theirs)[i] / gain;
+      const float half_step = (has_steps ? float((*large.storage.steps)[i]) : usual_step) / 2;
+      remainder.variance += (a - b) * (a - b);
+      if (std::max(std::abs(a), std::abs(b)) < half_step + 1) continue;
+      ++remainder.terms;
+      remainder.misses += std::abs(a - b) > half_step + kRounding ? 1 : 0;
+      remainder.close += std::abs(a - b) < half_step / 2 ? 1 : 0;
+    }
+    pixels += kTerms;
+  }
+  remainder.variance /= pixels;
+  return remainder;
 }
 
 }  // namespace
@@ -92,25 +145,29 @@ Enlargement find_enlargement(const Look& large, const Look& small, const Placeme
       (shrunk + 1e-3F);
   const bool has_lost_metadata = large.taken.empty() && !small.taken.empty();
   const bool is_unseen = !large.is_full_size() && area < 4;
-  if (softness >= (is_unseen ? 1 : 0.78F)) return Enlargement::no;
+  if (softness >= (is_unseen ? 1 : 0.9F)) return Enlargement::no;
   if (is_unseen) return Enlargement::unseen;
   const float most_finer = (softness < 0.45F ? 3.2F : 2.3F) / (area * area) + 0.12F;
-  // A grainy source leaves more, so only the exact test below can show that enlargement.
-  const bool is_smooth = finer < most_finer;
-  if (finer > 1.5F * most_finer) return Enlargement::no;
+  const bool is_smooth = softness < 0.78F && finer < most_finer;
 
   // All that is also true of a soft original beside a sharpened reduction. An enlargement differs
   // in that a filter gives its very pixels, unless it was cropped or retoned too.
-  const bool is_edited = gain != 1 || placement.slack() > 0;
+  const bool is_edited = std::abs(gain - 1) > 0.05F || placement.slack() > 0;
   if (is_smooth && (has_lost_metadata || (is_edited && large.size.pixels() < kCameraPixels))) {
     return Enlargement::yes;
   }
-  // What compression may add, in squared levels. It must be little beside the detail.
-  const float allowed = std::min(1.8F + 0.005F * shrunk, (is_smooth ? 0.1F : 0.012F) * shrunk);
-  const auto explains = [&](Kernel kernel) {
-    return unexplained(large.grey, small.grey, placement, gain, kernel) < allowed;
+  // The smaller may have been compressed afterwards, by at most `share` of its fine detail.
+  const auto explains = [&](float share, Kernel kernel) {
+    const float allowed = is_smooth ? std::min(1.8F + 0.005F * shrunk, share * shrunk) : 0;
+    const Remainder first = remainder_of(large, small.grey, placement, gain, kernel, 12);
+    if (first.variance > 3 * allowed && first.misses > 0.15F * first.terms + 2) return false;
+    const Remainder all = remainder_of(large, small.grey, placement, gain, kernel, 150);
+    return all.terms >= 50 && (all.variance < allowed || all.is_rounding());
   };
-  return std::ranges::any_of(kKernels, explains) ? Enlargement::yes : Enlargement::no;
+  return std::ranges::any_of(kSharpKernels, std::bind_front(explains, 0.03F)) ||
+                 std::ranges::any_of(kSoftKernels, std::bind_front(explains, 0.006F))
+             ? Enlargement::yes
+             : Enlargement::no;
 }
 
 }  // namespace motifind::copies

@@ -33,10 +33,6 @@ void read_capture_time(std::string_view bytes, Look& look) {
   }
 }
 
-bool has_white(const Image& grey) {
-  return std::size_t(std::ranges::count(grey.samples(), 255)) > grey.samples().size() / 200;
-}
-
 void measure_colour(ImageView image, Look& look) {
   const Size size = reduced(
       size_of(image), std::min(kMostColourPixels, size_of(image).pixels() / kPixelsPerColour));
@@ -63,11 +59,27 @@ void measure_colour(ImageView image, Look& look) {
   look.has_colour = strongest > 2;
 }
 
+Look look_on(Backdrop* black, std::string_view bytes, int long_side) {
+  Look look;
+  const auto measure = [&](Picture& picture) {
+    const std::span samples = picture.image.samples();
+    look.size = {picture.width, picture.height};
+    look.format = picture.format;
+    look.pixel_hash = hash64({reinterpret_cast<const char*>(samples.data()), samples.size()});
+    measure_colour(picture.image, look);
+    look.grey = picture.image.channels() == 1 ? std::move(picture.image) : to_grey(picture.image);
+  };
+  with_picture(bytes, {.long_side = long_side}, measure, black);
+  look.storage = storage_of(bytes, look.format);
+  read_capture_time(bytes, look);
+  return look;
+}
+
 }  // namespace
 
 Look Look::copy() const {
-  return {size,    to_grey(grey),    to_grey(blue), to_grey(red), to_grey(peak), has_colour,
-          storage, may_hide_content, pixel_hash,    format,       taken,         taken_fraction};
+  return {size,    to_grey(grey), to_grey(blue), to_grey(red), to_grey(peak), has_colour,
+          storage, pixel_hash,    format,        taken,        taken_fraction};
 }
 
 Size reduced(Size size, std::size_t pixels) {
@@ -77,18 +89,15 @@ Size reduced(Size size, std::size_t pixels) {
 }
 
 Look look_at(std::string_view bytes, Size size, std::size_t pixels) {
-  Look look;
-  with_picture(bytes, {.long_side = reduced(size, pixels).long_side()}, [&](Picture& picture) {
-    const std::span samples = picture.image.samples();
-    look.size = {picture.width, picture.height};
-    look.format = picture.format;
-    look.pixel_hash = hash64({reinterpret_cast<const char*>(samples.data()), samples.size()});
-    measure_colour(picture.image, look);
-    look.grey = picture.image.channels() == 1 ? std::move(picture.image) : to_grey(picture.image);
-  });
-  look.storage = storage_of(bytes, look.format);
-  look.may_hide_content = look.storage.has_alpha && has_white(look.grey);
-  read_capture_time(bytes, look);
+  const int long_side = reduced(size, pixels).long_side();
+  // Black comes first, as that decode tells whether a second one could differ.
+  Backdrop black;
+  Look on_black = look_on(&black, bytes, long_side);
+  if (!black.may_show) return on_black;
+  Look look = look_on(nullptr, bytes, long_side);
+  if (look.pixel_hash != on_black.pixel_hash) {
+    look.on_black = std::make_unique<const Look>(std::move(on_black));
+  }
   return look;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -25,19 +26,22 @@ struct Look {
   Image peak;  ///< The highest of R, G and B, at their size.
   bool has_colour = false;
   Storage storage;
-  /// It has an alpha channel and looks white in part. White lettering there would not be seen.
-  bool may_hide_content = false;
   std::uint64_t pixel_hash = 0;
   std::string format;
   /// When a camera took it, as EXIF gives it. Either may be empty.
   std::string taken;
   std::string taken_fraction;
+  /// Of a picture that is transparent in part. The rest show it on white.
+  std::unique_ptr<const Look> on_black;
 
+  /// Without `on_black`.
   Look copy() const;
   bool is_full_size() const { return grey.width() == size.width && grey.height() == size.height; }
   /// Whether a close look would show no more.
   bool is_close() const { return is_full_size() || grey.samples().size() > kCloseLookPixels / 2; }
-  std::size_t bytes() const { return grey.samples().size() + 3 * blue.samples().size(); }
+  std::size_t bytes() const {
+    return (grey.samples().size() + 3 * blue.samples().size()) * (on_black ? 2 : 1);
+  }
 };
 
 /// The same shape with at most about this many pixels.

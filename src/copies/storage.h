@@ -13,13 +13,10 @@ enum class Samples { lossy, paletted, exact, deep };
 
 struct Storage {
   Samples samples = Samples::lossy;
-  bool has_alpha = false;  ///< It may still be opaque throughout.
   /// Of a JPEG file: the steps to which the terms of its grey blocks were rounded, row by row.
   std::optional<std::array<std::uint8_t, 64>> steps;
 
   bool is_lossless() const { return samples != Samples::lossy; }
-  /// Whether the file holds what is not compared.
-  bool holds_more() const { return has_alpha || samples == Samples::deep; }
 };
 
 /// `bytes` have been decoded as this format.
