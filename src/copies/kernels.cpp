@@ -111,6 +111,24 @@ std::size_t near_codes(std::span<const std::uint64_t> codes, TermBits query, int
   return count;
 }
 
+std::uint64_t near_buckets(const std::uint64_t* codes, const std::uint32_t* starts,
+                           std::span<const std::uint32_t> buckets, const TermBits& query,
+                           int limit) {
+  const hn::CappedTag<std::uint64_t, kCodePadding> d;
+  const auto negative = Set(d, query.negative), firm = Set(d, query.firm);
+  const hn::RebindToSigned<decltype(d)> counts;
+  const auto most = Set(d, limit + 1);
+  std::uint64_t near = 0;
+  for (std::size_t i = 0; i < buckets.size(); ++i) {
+    auto signs = Zero(d);  // A lane turns negative once a code in it is near.
+    for (std::size_t at = starts[buckets[i]]; at < starts[buckets[i] + 1]; at += Lanes(d)) {
+      signs = Or(signs, Sub(PopulationCount(And(Xor(LoadU(d, codes + at), negative), firm)), most));
+    }
+    near |= std::uint64_t{!AllFalse(counts, Lt(BitCast(counts, signs), Zero(counts)))} << i;
+  }
+  return near;
+}
+
 Moments moments(ImageView image) {
   double sum = 0, squares = 0;
   for (int y = 0; y < image.height; ++y) {
@@ -228,6 +246,7 @@ HWY_EXPORT(multiply);
 HWY_EXPORT(compand);
 HWY_EXPORT(signed_dot);
 HWY_EXPORT(near_codes);
+HWY_EXPORT(near_buckets);
 HWY_EXPORT(moments);
 HWY_EXPORT(fine_energy);
 HWY_EXPORT(fit_sums);
@@ -247,6 +266,12 @@ float signed_dot(const Terms& terms, const Terms& signs, const std::int8_t* byte
 std::size_t near_codes(std::span<const std::uint64_t> codes, TermBits query, int limit,
                        std::span<std::uint32_t> found) {
   return HWY_DYNAMIC_DISPATCH(near_codes)(codes, query, limit, found);
+}
+
+std::uint64_t near_buckets(const std::uint64_t* codes, const std::uint32_t* starts,
+                           std::span<const std::uint32_t> buckets, const TermBits& query,
+                           int limit) {
+  return HWY_DYNAMIC_DISPATCH(near_buckets)(codes, starts, buckets, query, limit);
 }
 
 Moments moments(ImageView image) { return HWY_DYNAMIC_DISPATCH(moments)(image); }

@@ -40,6 +40,12 @@ inline constexpr std::size_t kCodePadding = 8;
 std::size_t near_codes(std::span<const std::uint64_t> codes, TermBits query, int limit,
                        std::span<std::uint32_t> found);
 
+/// Bit i is set if bucket `buckets[i]` may hold such a code. Bucket b runs from `starts[b]` to
+/// `starts[b + 1]` of `codes`, which are padded likewise.
+std::uint64_t near_buckets(const std::uint64_t* codes, const std::uint32_t* starts,
+                           std::span<const std::uint32_t> buckets, const TermBits& query,
+                           int limit);
+
 struct Moments {
   float mean = 0;
   float deviation = 0;

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <numbers>
 #include <numeric>
-#include <tuple>
+#include <utility>
 
 #include "base/parallel.h"
 
@@ -175,34 +176,29 @@ std::uint32_t LayoutIndex::bucket_of(std::uint64_t code) const {
 }
 
 void LayoutIndex::choose_buckets(Window& window) const {
-  // The sizes of the key's terms, each with its bit's number below it. Short, so that it
-  // vectorises.
+  // The smallest of the key's terms, in order: each a size, with its bit's number below it.
   constexpr int kNumbers = 32;
-  std::array<std::int16_t, 24> sizes;
-  sizes.fill(INT16_MAX);
+  std::array<int, kDoubts> smallest;
+  smallest.fill(INT_MAX);
   for (int bit = 0; bit < key_bits_; ++bit) {
-    sizes[bit] = std::int16_t(int(1000 * std::abs(window.terms[kKeyTerms[bit]])) * kNumbers + bit);
+    int size = int(1000 * std::abs(window.terms[kKeyTerms[bit]])) * kNumbers + bit;
+    for (int& kept : smallest) size = std::max(size, std::exchange(kept, std::min(kept, size)));
   }
+  const auto flip = [&](int doubt) { return 1U << (smallest[doubt] & (kNumbers - 1)); };
   const int doubts = std::min(key_bits_, kDoubts);
-  std::array<std::uint32_t, kDoubts> flips{};
-  for (int doubt = 0; doubt < doubts; ++doubt) {
-    std::int16_t least = INT16_MAX;
-    for (const std::int16_t size : sizes) least = std::min(least, size);
-    for (std::int16_t& size : sizes) size = size == least ? INT16_MAX : size;
-    flips[doubt] = 1U << least % kNumbers;
-  }
   const std::uint32_t home = bucket_of(window.bits.negative);
-  window.bucket_count = 0;
+  int count = 0;
   const auto add = [&](unsigned wrong) {
-    if (wrong >> doubts != 0) return;
-    std::uint32_t& bucket = window.buckets[window.bucket_count++] = home;
-    for (; wrong != 0; wrong &= wrong - 1) bucket ^= flips[std::countr_zero(wrong)];
+    std::uint32_t bucket = home;
+    for (int doubt = 0; doubt < kDoubts; ++doubt) bucket ^= (wrong >> doubt & 1) * flip(doubt);
+    if (wrong >> doubts == 0) window.buckets[count++] = bucket;
   };
   if (window.is_whole) {
     for (unsigned wrong = 0; wrong < window.buckets.size(); ++wrong) add(wrong);
   } else {
     for (const unsigned wrong : kLikeliestErrors) add(wrong);
   }
+  window.bucket_count = count;
 }
 
 void LayoutIndex::search(const Window& window, std::vector<Lookalike>& found) const {
@@ -211,7 +207,11 @@ void LayoutIndex::search(const Window& window, std::vector<Lookalike>& found) co
   const int limit = int(float(firm) * (window.is_whole ? kWholeSignErrors : kCropSignErrors));
   const auto& signs = tables().mirror_signs;
   std::array<std::uint32_t, kMostHits> hits;
-  for (const std::uint32_t bucket : std::span(window.buckets).first(window.bucket_count)) {
+  const std::span buckets = std::span(window.buckets).first(window.bucket_count);
+  for (std::uint64_t near =
+           near_buckets(codes_.data(), bucket_starts_.data(), buckets, window.bits, limit);
+       near != 0; near &= near - 1) {
+    const std::uint32_t bucket = buckets[std::countr_zero(near)];
     const std::uint32_t first = bucket_starts_[bucket];
     const std::span codes(&codes_[first], bucket_starts_[bucket + 1] - first);
     const std::span room(hits.data(), window.is_whole ? kMostHits : kMostCropHits);
