@@ -9,18 +9,38 @@
 
 namespace motifind {
 
+namespace {
+
+/// An ordered object copies all its members each time that it grows, so this one starts with room.
+Json roomy_object() {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(10);
+  return object;
+}
+
+void add_name(Json& object, const std::string& key, std::string_view name) {
+  std::string text = valid_utf8(name);
+  const bool is_exact = text == name;
+  object[key] = std::move(text);
+  if (!is_exact) object[key + "_base64"] = base64(name);
+}
+
+}  // namespace
+
 Json named(const std::string& key, std::string_view name) {
-  const std::string text = valid_utf8(name);
-  Json object = {{key, text}};
-  if (text != name) object[key + "_base64"] = base64(name);
+  Json object = roomy_object();
+  add_name(object, key, name);
   return object;
 }
 
 Json entry_json(const Entry& entry) {
-  Json object = {{"path", nullptr}};
-  object.update(named(entry.is_file ? "path" : "id", entry.name));
+  Json object = roomy_object();
+  object["path"] = nullptr;
+  add_name(object, entry.is_file ? "path" : "id", entry.name);
   if (entry.width != 0) {
-    object.update({{"width", entry.width}, {"height", entry.height}, {"bytes", entry.bytes}});
+    object["width"] = entry.width;
+    object["height"] = entry.height;
+    object["bytes"] = entry.bytes;
   }
   return object;
 }
@@ -36,11 +56,11 @@ Json group_json(const DuplicateGroup& group) {
   Json object = {{"kind", kind_name(group.kind)}, {"reason", group.reason}};
   for (const Copy& copy : group.files) {
     Json& file = object["files"].emplace_back(entry_json(copy.entry));
-    file.update({{"keep", &copy == group.files.data()},
-                 {"kind", kind_name(copy.kind)},
-                 {"edits", Json::array()},
-                 {"new", copy.is_new},
-                 {"links", Json::array()}});
+    file["keep"] = &copy == group.files.data();
+    file["kind"] = kind_name(copy.kind);
+    file["edits"] = Json::array();
+    file["new"] = copy.is_new;
+    file["links"] = Json::array();
     for (const Edit edit : copy.edits) file["edits"].push_back(edit_name(edit));
     for (const std::string& link : copy.links) file["links"].push_back(named("path", link));
   }

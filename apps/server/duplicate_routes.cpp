@@ -2,6 +2,10 @@
 #include "common/csv.h"
 #include "server/service.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace motifind::server {
 namespace {
 
@@ -9,10 +13,14 @@ Duplicates find_duplicates(Call& call) {
   call.parameters.refuse_the_rest();
   Service& service = call.service;
   const Gate::Pass pass(service.comparing);
-  return service.collection.duplicates(
+  Duplicates found = service.collection.duplicates(
       {.threads = service.index_options.threads, .progress = [&](const Progress&) {
          return !service.stopping && call.request.is_awaited();
        }});
+#ifdef __GLIBC__
+  ::malloc_trim(0);  // Or the server would keep the memory of all the pictures that it compared.
+#endif
+  return found;
 }
 
 }  // namespace
