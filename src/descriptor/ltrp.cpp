@@ -1,8 +1,7 @@
 // Local tetra patterns (Murala, Maheshwari and Balasubramanian 2012). With dx = east - pixel and
 // dy = north - pixel, a pixel's direction is the quadrant of (dx, dy), from 1 to 4; 0 is positive.
 //   for each two directions c and n: bit p = the centre's is c, and neighbour p's is n
-//   magnitude:                       bit p = dx^2 + dy^2 is no less at neighbour p than at the
-//   centre
+//   magnitude:                       bit p = dx^2 + dy^2 at neighbour p >= that at the centre
 #include <fmt/core.h>
 
 #include "descriptor/pattern/pattern_descriptor.h"

@@ -10,14 +10,17 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "descriptor/pattern/binning.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "descriptor/pattern/trace-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace motifind::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-using namespace hn;  // SVE's vectors are built-in types, whose operations no argument finds.
 
 using WordTag = hn::CappedTag<std::uint64_t, kPixelBlock / 64>;
+
+/// Full histograms of codes up to this long are counted on the bit planes. With more bins it is
+/// quicker to visit the pixels, and sooner where the population count takes several instructions.
+constexpr int kMostPairedBits = HWY_ARCH_X86 && HWY_TARGET != HWY_AVX3_DL ? 8 : 9;
 
 /// How many of `row`'s pixels in bytes [begin, end) are in each of four columns, 16 bits a column.
 /// The sums are bytes, as only those have a quick population count on every CPU.
@@ -104,11 +107,11 @@ HWY_INLINE void split_by_value(const Tile& tile, const BitPlane* planes, int bit
                                BitPlane* values) {
   const WordTag d;
   const int words = tile.length / 64;
+  values[0] = *tile.inside;
   for (int p = 0; p < bits; ++p) {
     for (int v = 0; v < 1 << p; ++v) {
-      const BitPlane& parent = p == 0 ? *tile.inside : values[v];
       for (int w = 0; w < words; w += Lanes(d)) {
-        const auto pixels = Load(d, &parent.words[w]);
+        const auto pixels = Load(d, &values[v].words[w]);
         const auto bit = Load(d, &planes[p].words[w]);
         Store(And(bit, pixels), d, &values[v + (1 << p)].words[w]);
         Store(AndNot(bit, pixels), d, &values[v].words[w]);
@@ -117,14 +120,45 @@ HWY_INLINE void split_by_value(const Tile& tile, const BitPlane* planes, int bit
   }
 }
 
+void pack(const Tile& tile, const BitPlane* planes, int bits, std::uint32_t* codes) {
+  const PixelTag<std::uint8_t> d;
+  const unsigned length = tile.length;
+  for (unsigned i = 0; i < length; i += Lanes(d)) {
+    const auto byte_from = [&](int first) HWY_ATTR {
+      auto code = Zero(d);
+      for (int p = std::min(bits, first + 8) - 1; p >= first; --p) {
+        const std::uint8_t* byte = planes[p].bytes() + i / 8;
+        const std::uint8_t shifted = *byte >> i % 8;
+        code = Sub(Add(code, code), VecFromMask(d, LoadMaskBits(d, Lanes(d) < 8 ? &shifted : byte)));
+      }
+      return code;
+    };
+    StoreInterleaved4(byte_from(0), byte_from(8), byte_from(16), Zero(d), d,
+                      reinterpret_cast<std::uint8_t*>(codes + i));
+  }
+}
+
 /// A code's row is its high half and its column its low half.
-void count_full(const Tile& tile, const BitPlane* planes, int bits, std::uint16_t* counts) {
+void add_full(const Tile& tile, const BitPlane* planes, int bits, std::uint32_t* histogram) {
+  if (bits > kMostPairedBits) {
+    alignas(64) std::array<std::uint32_t, kTilePixels> codes;
+    pack(tile, planes, bits, codes.data());
+    for (int y = 0; y < tile.box.height; ++y) {
+#pragma GCC unroll 4
+      for (const std::uint32_t code : std::span(codes).subspan(tile.offset(y, 0), tile.box.width)) {
+        ++histogram[code];
+      }
+    }
+    return;
+  }
   std::array<BitPlane, 1 << (kMostPairedBits - 4)> high;
   std::array<BitPlane, 16> low;
+  std::array<std::uint16_t, 1 << kMostPairedBits> counts;
   const int half = bits / 2;
   split_by_value(tile, planes + half, bits - half, high.data());
   split_by_value(tile, planes, half, low.data());
-  count_pairs(tile, high.data(), 1 << (bits - half), low.data(), 1 << half, counts);
+  count_pairs(tile, high.data(), 1 << (bits - half), low.data(), 1 << half, counts.data());
+  for (int bin = 0; bin < 1 << bits; ++bin) histogram[bin] += counts[bin];
 }
 
 /// Each plane from `bins` to `end` gets the pixels of the tile's box that fall in that `riu2` bin.
@@ -190,19 +224,6 @@ void count_joint(const Tile& tile, const BitPlane* planes, std::uint16_t* counts
   count_pairs(tile, rows.data(), 10, columns.data(), 20, counts);
 }
 
-void pack(const Tile& tile, const BitPlane* planes, int bits, std::uint32_t* codes) {
-  const hn::CappedTag<std::uint32_t, 16> d;
-  const auto lane_bit = Shl(Set(d, 1), Iota(d, 0));
-  for (int i = 0; i < tile.length; i += Lanes(d)) {
-    auto code = Zero(d);
-    for (int p = 0; p < bits; ++p) {
-      const auto word = Set(d, static_cast<std::uint32_t>(planes[p].words[i / 64] >> i % 64));
-      code = Or(code, IfThenElseZero(TestBit(word, lane_bit), Set(d, 1U << p)));
-    }
-    StoreU(code, d, codes + i);
-  }
-}
-
 }  // namespace motifind::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -210,7 +231,7 @@ HWY_AFTER_NAMESPACE();
 namespace motifind {
 
 HWY_EXPORT(count_uniform);
-HWY_EXPORT(count_full);
+HWY_EXPORT(add_full);
 HWY_EXPORT(count_riu2);
 HWY_EXPORT(count_joint);
 HWY_EXPORT(pack);
@@ -244,17 +265,6 @@ const std::vector<std::uint16_t>& uniform_pairs(int bits) {
   return by_bits[bits];
 }
 
-/// With thousands of bins, visiting the pixels is quicker than visiting the bins.
-void add_each_code(const Tile& tile, std::span<const BitPlane> planes, std::uint32_t* histogram) {
-  std::array<std::uint32_t, kTilePixels> codes;
-  pack_codes(tile, planes, codes.data());
-  for (int y = 0; y < tile.box.height; ++y) {
-    for (const std::uint32_t code : std::span(codes).subspan(tile.offset(y, 0), tile.box.width)) {
-      ++histogram[code];
-    }
-  }
-}
-
 }  // namespace
 
 void add_to_histogram(const Tile& tile, std::span<const BitPlane> planes, Binning binning,
@@ -277,14 +287,11 @@ void add_to_histogram(const Tile& tile, std::span<const BitPlane> planes, Binnin
       for (int bin = 0; bin < 200; ++bin) histogram[bin] += counts[bin % 10 * 20 + bin / 10];
       return;
     case Binning::full:
-      if (bits > kMostPairedBits) return add_each_code(tile, planes, histogram);
-      HWY_DYNAMIC_DISPATCH(count_full)(tile, planes.data(), bits, counts.data());
-      break;
+      return HWY_DYNAMIC_DISPATCH(add_full)(tile, planes.data(), bits, histogram);
     case Binning::riu2:
       HWY_DYNAMIC_DISPATCH(count_riu2)(tile, planes.data(), bits, counts.data());
-      break;
+      for (int bin = 0; bin < bits + 2; ++bin) histogram[bin] += counts[bin];
   }
-  for (std::size_t bin = 0; bin < bin_count(binning, bits); ++bin) histogram[bin] += counts[bin];
 }
 
 void pack_codes(const Tile& tile, std::span<const BitPlane> planes, std::uint32_t* codes) {

@@ -10,8 +10,6 @@
 namespace motifind {
 
 inline constexpr int kMaxPatternBits = 24;
-/// Full histograms of codes up to this long are counted on the bit planes.
-inline constexpr int kMostPairedBits = 9;
 
 enum class Binning {
   /// The codes with at most two circular bit changes, ascending, then one bin for the rest.
@@ -21,8 +19,7 @@ enum class Binning {
   /// Rotation-invariant uniform: the uniform codes by their number of ones, then all the rest.
   riu2,
   /// For 17 bits: the joint histogram of the `riu2` bins a of bits 0 to 7 and b of bits 8 to 15,
-  /// and
-  /// of bit 16, c. The bin is 100 c + 10 b + a.
+  /// and of bit 16, c. The bin is 100 c + 10 b + a.
   joint,
 };
 
