@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(motifind_python NB_SUPPRESS_WARNINGS ${bindings})
+nanobind_add_module(motifind_python NB_SUPPRESS_WARNINGS NOMINSIZE ${bindings})
 motifind_configure(motifind_python)
 target_link_libraries(motifind_python PRIVATE motifind::motifind fmt::fmt)
 target_compile_definitions(motifind_python PRIVATE MOTIFIND_VERSION="${PROJECT_VERSION}")

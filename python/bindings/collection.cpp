@@ -12,6 +12,8 @@ std::vector<std::string> texts_of(nb::handle texts, const char* what) {
   return vector_of(texts, [=](nb::handle text) { return text_of(text, what); });
 }
 
+nb::str folder_of(const Collection& self) { return to_str(self.folder().native()); }
+
 nb::dict index(Collection& self, const nb::list& paths, const nb::dict& given) {
   const auto named = paths_of(paths);
   const nb::object report = given["progress"];
@@ -29,11 +31,11 @@ nb::dict index(Collection& self, const nb::list& paths, const nb::dict& given) {
   return summary_dict(watch.run([&] { return self.index(named, options); }));
 }
 
-nb::dict add(Collection& self, nb::handle id, const nb::bytes& file, const nb::dict& descriptor) {
+nb::object add(Collection& self, nb::handle id, const nb::bytes& file, const nb::dict& descriptor) {
   const std::string name = text_of(id, "id");
   const std::string_view bytes = view_of(file);
   const DescriptorChoice choice = choice_of(descriptor);
-  return entry_dict(without_gil([&] { return self.add(name, bytes, choice); }));
+  return entry_object(without_gil([&] { return self.add(name, bytes, choice); }), folder_of(self));
 }
 
 nb::dict add_vectors(Collection& self, const nb::list& ids, nb::handle vectors,
@@ -56,7 +58,9 @@ nb::list search(const Collection& self, const nb::list& queries, const nb::dict&
   Loans loans;
   const auto asked = vector_of(queries, [&](nb::handle query) { return loans.query(query); });
   const SearchOptions options = search_options(given, loans);
-  return outcomes_list(without_gil([&] { return self.search_all(asked, options); }), match_dict);
+  const nb::str folder = folder_of(self);
+  return outcomes_list(without_gil([&] { return self.search_all(asked, options); }),
+                       [&](const Match& match) { return match_object(match, folder); });
 }
 
 nb::dict duplicates(const Collection& self, const nb::dict& given) {
@@ -66,7 +70,7 @@ nb::dict duplicates(const Collection& self, const nb::dict& given) {
   if (!given["against"].is_none()) options.against = path_of(given["against"], "against");
   options.threads = threads_of(given["threads"]);
   options.progress = watch.callback();
-  return duplicates_dict(watch.run([&] { return self.duplicates(options); }));
+  return duplicates_dict(watch.run([&] { return self.duplicates(options); }), folder_of(self));
 }
 
 void mark_not_copies(Collection& self, const nb::list& pair, bool marked) {
@@ -82,7 +86,7 @@ std::size_t remove_names(Collection& self, const nb::list& given) {
 nb::object entry_with_id(const Collection& self, nb::handle id) {
   const std::string name = text_of(id, "id");
   const auto entry = without_gil([&] { return self.entry_with_id(name); });
-  return entry ? nb::object(entry_dict(*entry)) : nb::none();
+  return entry ? entry_object(*entry, folder_of(self)) : nb::none();
 }
 
 nb::object entry_thumbnail(const Collection& self, std::int64_t key, nb::handle size) {
@@ -107,7 +111,7 @@ void bind_collection(nb::module_& module) {
                                                    : path_of(folder, "folder"));
           },
           "folder"_a.none())
-      .def("folder", [](const Collection& self) { return to_str(self.folder().native()); })
+      .def("folder", folder_of)
       .def("index", index)
       .def("add", add, "id"_a.none(), "file"_a, "descriptor"_a)
       .def("add_vectors", add_vectors)

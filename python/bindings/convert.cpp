@@ -7,11 +7,6 @@
 namespace motifind::python {
 namespace {
 
-nb::object checked(PyObject* result) {
-  if (result == nullptr) throw nb::python_error();
-  return nb::steal(result);
-}
-
 [[noreturn]] void refuse_type(nb::handle value, const char* what, const char* wanted) {
   const std::string message =
       fmt::format("{} must be {}, not {}", what, wanted, nb::inst_name(value).c_str());
@@ -29,6 +24,11 @@ NumberType number_type(const Buffer& buffer) {
 }
 
 }  // namespace
+
+nb::object checked(PyObject* result) {
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
 
 nb::object exception_of(const Error& error) {
   const auto name = [&] {

@@ -27,6 +27,9 @@ void bind_collection(nb::module_& module);
 void bind_shards(nb::module_& module);
 void bind_evaluation(nb::module_& module);
 
+/// Takes over what a function of Python's C API returned, or throws its error.
+nb::object checked(PyObject* result);
+
 /// An instance of the package's exception class for the error's code.
 nb::object exception_of(const Error& error);
 

@@ -17,13 +17,47 @@ nb::list failures_list(const std::vector<Failure>& failures) {
   });
 }
 
-nb::dict copy_dict(const Copy& copy) {
-  nb::dict fields = entry_dict(copy.entry);
-  fields.update(dict_of(
-      "is_new"_a = copy.is_new, "kind"_a = to_str(kind_name(copy.kind)),
-      "edits"_a = nb::tuple(list_of(copy.edits, [](Edit edit) { return to_str(edit_name(edit)); })),
-      "links"_a = list_of(copy.links, to_str), "relation"_a = to_str(copy.relation())));
-  return fields;
+/// Fills the slots of frozen dataclasses, many times as fast as their `__init__` would.
+class Slots {
+ public:
+  Slots(std::initializer_list<const char*> names) {
+    for (const char* name : names) names_.emplace_back(PyUnicode_InternFromString(name));
+  }
+
+  template <class... Values>
+  void fill(nb::handle record, const Values&... values) const {
+    auto name = names_.begin();
+    if (((PyObject_GenericSetAttr(record.ptr(), (name++)->ptr(), nb::cast(values).ptr()) != 0) ||
+         ...)) {
+      throw nb::python_error();
+    }
+  }
+
+ private:
+  std::vector<nb::handle> names_;
+};
+
+nb::handle result_type(const char* name) {
+  return nb::object(nb::module_::import_("motifind._results").attr(name)).release();
+}
+
+/// An instance of `Entry` or of a subclass, whose own fields are still to be filled.
+nb::object new_entry(nb::handle type, const Entry& entry, nb::handle index) {
+  static const Slots slots = {"name", "width", "height", "bytes", "is_file", "key", "index"};
+  nb::object record = checked(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type.ptr()), 0));
+  slots.fill(record, to_str(entry.name), entry.width, entry.height, entry.bytes, entry.is_file,
+             static_cast<std::int64_t>(entry.key), index);
+  return record;
+}
+
+nb::object copy_object(const Copy& copy, nb::handle index) {
+  static const nb::handle type = result_type("Copy");
+  static const Slots slots = {"kind", "edits", "relation", "links", "is_new"};
+  nb::object record = new_entry(type, copy.entry, index);
+  slots.fill(record, to_str(kind_name(copy.kind)),
+             nb::tuple(list_of(copy.edits, [](Edit edit) { return to_str(edit_name(edit)); })),
+             to_str(copy.relation()), list_of(copy.links, to_str), copy.is_new);
+  return record;
 }
 
 }  // namespace
@@ -46,19 +80,22 @@ SearchOptions search_options(const nb::dict& given, Loans& loans) {
   return options;
 }
 
-nb::dict entry_dict(const Entry& entry) {
-  return dict_of("name"_a = to_str(entry.name), "is_file"_a = entry.is_file,
-                 "width"_a = entry.width, "height"_a = entry.height, "bytes"_a = entry.bytes,
-                 "key"_a = static_cast<std::int64_t>(entry.key));
+nb::object entry_object(const Entry& entry, nb::handle index) {
+  static const nb::handle type = result_type("Entry");
+  return new_entry(type, entry, index);
 }
 
-nb::dict match_dict(const Match& match) {
-  nb::dict fields = entry_dict(match.entry);
-  fields["distance"] = match.distance;
-  if (const auto& box = match.box) {
-    fields["box"] = nb::make_tuple(box->x, box->y, box->width, box->height);
-  }
-  return fields;
+nb::object match_object(const Match& match, nb::handle index) {
+  static const nb::handle type = result_type("Match");
+  static const Slots slots = {"distance", "box"};
+  nb::object record = new_entry(type, match.entry, index);
+  const auto& box = match.box;
+  slots.fill(
+      record, match.distance,
+      box ? nb::object(nb::make_tuple(box->x, box->y, box->width, box->height)) : nb::none());
+  // It can be in no cycle, and the collector would visit a large result again and again.
+  PyObject_GC_UnTrack(record.ptr());
+  return record;
 }
 
 nb::dict summary_dict(const IndexSummary& summary) {
@@ -77,10 +114,11 @@ nb::dict summary_dict(const IndexSummary& summary) {
                  "multi_page"_a = list_of(summary.multi_page, pages));
 }
 
-nb::dict duplicates_dict(const Duplicates& duplicates) {
-  const auto group_dict = [](const DuplicateGroup& group) {
+nb::dict duplicates_dict(const Duplicates& duplicates, nb::handle index) {
+  const auto copy_of = [=](const Copy& copy) { return copy_object(copy, index); };
+  const auto group_dict = [&](const DuplicateGroup& group) {
     return dict_of("kind"_a = to_str(kind_name(group.kind)), "reason"_a = to_str(group.reason),
-                   "files"_a = list_of(group.files, copy_dict));
+                   "files"_a = list_of(group.files, copy_of));
   };
   return dict_of("groups"_a = list_of(duplicates.groups, group_dict),
                  "unchecked"_a = failures_list(duplicates.unchecked));

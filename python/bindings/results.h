@@ -1,4 +1,4 @@
-// A collection's options from dictionaries, and its results as dictionaries of dataclass fields.
+// A collection's options from dictionaries, and its results as dataclasses or their fields.
 #pragma once
 
 #include "convert.h"
@@ -7,10 +7,12 @@ namespace motifind::python {
 
 SearchOptions search_options(const nb::dict& given, Loans& loans);
 
-nb::dict entry_dict(const Entry& entry);
-nb::dict match_dict(const Match& match);
+// `index` is the folder of the index that holds the entry.
+nb::object entry_object(const Entry& entry, nb::handle index);
+nb::object match_object(const Match& match, nb::handle index);
+nb::dict duplicates_dict(const Duplicates& duplicates, nb::handle index);
+
 nb::dict summary_dict(const IndexSummary& summary);
-nb::dict duplicates_dict(const Duplicates& duplicates);
 nb::dict info_dict(const CollectionInfo& info);
 nb::dict intake_dict(const Intake& intake);
 

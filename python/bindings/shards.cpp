@@ -14,13 +14,14 @@ void prepare(ShardSearch* self, const Descriptor& descriptor, const nb::list& qu
   without_gil([&] { new (self) ShardSearch(descriptor, asked, options); });
 }
 
-/// For each query, (shard, fields) for each of its matches, or an exception.
-nb::list combine(const ShardSearch& self, const nb::list& shortlists) {
+/// For each query, its matches or an exception. `folders` are those of the shortlists' shards.
+nb::list combine(const ShardSearch& self, const nb::list& shortlists, const nb::list& folders) {
   const auto views =
       vector_of(shortlists, [](nb::handle one) { return view_of(nb::cast<nb::bytes>(one)); });
-  return outcomes_list(without_gil([&] { return self.combine(views); }), [](const ShardMatch& one) {
-    return nb::make_tuple(one.shard, match_dict(one.match));
-  });
+  return outcomes_list(without_gil([&] { return self.combine(views); }),
+                       [&](const ShardMatch& one) {
+                         return match_object(one.match, nb::object(folders[one.shard]));
+                       });
 }
 
 nb::bytes shortlist(const Collection& shard, const nb::bytes& request, unsigned threads) {

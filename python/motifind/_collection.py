@@ -21,14 +21,12 @@ from ._pictures import (
 )
 from ._results import (
     CollectionInfo,
-    Copy,
     DuplicateGroup,
     Duplicates,
     Entry,
     IndexSummary,
     Intake,
     Match,
-    Matches,
     Root,
     Vectors,
     failures_of,
@@ -108,8 +106,7 @@ class Collection(Searchable):
             source = Path(source).read_bytes()
         elif not isinstance(source, bytes):
             source = _core.encode(read_picture(image), True)
-        fields = self._native.add(id, source, choice_of(descriptor, size))
-        return Entry(index=self._folder, **fields)
+        return self._native.add(id, source, choice_of(descriptor, size))
 
     def add_vectors(
         self,
@@ -136,8 +133,7 @@ class Collection(Searchable):
 
     def get(self, id: str) -> Entry | None:
         """The entry that was added under this id, if there is one."""
-        fields = self._native.entry_with_id(id)
-        return None if fields is None else Entry(index=self._folder, **fields)
+        return self._native.entry_with_id(id)
 
     def duplicates(
         self,
@@ -153,10 +149,7 @@ class Collection(Searchable):
         """
         options = {"against": against, "threads": threads, "progress": progress}
         found = self._native.duplicates(options)
-        groups = Duplicates()
-        for group in found["groups"]:
-            files = [Copy(index=self._folder, **fields) for fields in group.pop("files")]
-            groups.append(DuplicateGroup(files, **group))
+        groups = Duplicates(DuplicateGroup(**group) for group in found["groups"])
         groups.unchecked = failures_of(found["unchecked"])
         return groups
 
@@ -211,13 +204,8 @@ class Collection(Searchable):
             return entry.key
         return super()._entry_query(entry)
 
-    def _search(self, queries: list[Any], options: dict[str, Any]) -> list[Matches | Error]:
-        return [
-            outcome
-            if isinstance(outcome, Error)
-            else Matches(Match(index=self._folder, **fields) for fields in outcome)
-            for outcome in self._native.search(queries, options)
-        ]
+    def _search(self, queries: list[Any], options: dict[str, Any]) -> list[list[Match] | Error]:
+        return self._native.search(queries, options)
 
 
 def paths_to_index(arguments: tuple[Any, ...]) -> list[Any]:

@@ -79,8 +79,10 @@ def matrix_of(values: ArrayLike, what: str) -> NDArray[np.float32]:
         raise TypeError(f"{what} must be real numbers, not {matrix.dtype}")
     if matrix.ndim != 2:
         raise ArgumentError(f"{what} must have one row a picture, not the shape {matrix.shape}")
+    if matrix.dtype == np.float32 and matrix.flags.c_contiguous and matrix.flags.aligned:
+        return matrix
     with np.errstate(over="ignore"):  # The library names a value that is too large.
-        return np.require(matrix, np.float32, ["C", "A"])
+        return matrix.astype(np.float32, "C")
 
 
 def read_picture(picture: Picture, size: int | None = None) -> NDArray[np.uint8]:

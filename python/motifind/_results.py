@@ -1,4 +1,7 @@
-"""What a collection's methods return. All are plain data, and can be pickled."""
+"""What a collection's methods return. All are plain data, and can be pickled.
+
+python/bindings/results.cpp fills the fields of `Entry` and of its subclasses.
+"""
 
 import base64
 from collections.abc import Iterable

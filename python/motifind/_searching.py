@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ._descriptor import Descriptor
 from ._errors import ArgumentError, Error
 from ._pictures import Picture, StrPath, is_batch, source_of
-from ._results import Entry, Matches
+from ._results import Entry, Match, Matches
 
 Query: TypeAlias = "Picture | Entry | Sequence[float]"
 
@@ -68,7 +68,7 @@ class Searchable(ABC):
         (outcome,) = self._search([self._query_of(query)], self._options_of(n, options))
         if isinstance(outcome, Error):
             raise outcome
-        return outcome
+        return Matches(outcome)
 
     def search_many(
         self, queries: Iterable[Query], n: int = 10, **options: Unpack[SearchOptions]
@@ -83,11 +83,11 @@ class Searchable(ABC):
             for outcome in self._search(part, settled):
                 if isinstance(outcome, Error):
                     raise type(outcome)(f"query {len(results)}: {outcome}")
-                results.append(outcome)
+                results.append(Matches(outcome))
         return results
 
     @abstractmethod
-    def _search(self, queries: list[Any], options: dict[str, Any]) -> list[Matches | Error]: ...
+    def _search(self, queries: list[Any], options: dict[str, Any]) -> list[list[Match] | Error]: ...
 
     def _queries_at_once(self) -> int:
         """Ctrl-C is seen between runs of this many."""

@@ -47,12 +47,15 @@ def index_shard(folder: str, number: int, plan: Plan) -> dict[str, Any]:
                 time.sleep(0.2)
 
 
-def shortlist(folder: str, request: bytes, shards_each: int, threads: int | None) -> bytes:
-    threads = threads or max(1, get_worker().state.nthreads // shards_each)
-    try:
-        return _core.shortlist(_core.Collection(folder), request, threads)
-    except NotFoundError:
-        raise missing_shard(folder) from None
+def shortlists(folders: list[str], request: bytes, threads: int | None) -> list[bytes]:
+    threads = threads or get_worker().state.nthreads
+    found = []
+    for folder in folders:
+        try:
+            found.append(_core.shortlist(_core.Collection(folder), request, threads))
+        except NotFoundError:
+            raise missing_shard(folder) from None
+    return found
 
 
 def missing_shard(folder: str) -> NotFoundError:

@@ -5,11 +5,11 @@ with ShardedCollection("/shared/photos.shards", "tcp://scheduler:8786") as colle
     matches = collection.search("holiday.jpg")
 """
 
-import math
 import operator
 import os
 from collections.abc import Iterable
 from dataclasses import fields
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,7 +20,7 @@ from ._collection import Collection, paths_to_index
 from ._descriptor import Descriptor, choice_of
 from ._errors import ArgumentError, BadIndexError, Error, NotFoundError
 from ._pictures import ProgressFunction, StrPath, listed
-from ._results import IndexSummary, Match, Matches, summary_of
+from ._results import IndexSummary, Match, summary_of
 from ._searching import Searchable
 from ._shard_plan import Plan, sole_writer
 
@@ -174,29 +174,26 @@ class ShardedCollection(Searchable):
     def _queries_at_once(self) -> int:
         return max(1, _SHORTLISTS_AT_ONCE // len(self.shards))
 
-    def _search(self, queries: list[Any], options: dict[str, Any]) -> list[Matches | Error]:
+    def _search(self, queries: list[Any], options: dict[str, Any]) -> list[list[Match] | Error]:
         folders = [str(shard) for shard in self.shards]
         search = _core.ShardSearch(_core.Collection(folders[0]).descriptor(), queries, options)
-        # A shard goes to the same worker each time, which then has it in memory.
-        workers = sorted(self._client.nthreads()) or [None]
-        arguments = search.request(), math.ceil(len(folders) / len(workers)), options["threads"]
+        # A task costs more than a small shard's scan, so each worker gets one. It has the same
+        # shards each time, which then stay in its memory.
+        workers = sorted(self._client.nthreads())[: len(folders)] or [None]
+        bounds = [len(folders) * number // len(workers) for number in range(len(workers) + 1)]
         futures = [
             self._client.submit(
-                _shard_tasks.shortlist,
-                folder,
-                *arguments,
+                _shard_tasks.shortlists,
+                folders[begin:end],
+                search.request(),
+                options["threads"],
                 pure=False,
-                workers=(worker := workers[number % len(workers)]),
+                workers=worker,
                 allow_other_workers=worker is not None,
             )
-            for number, folder in enumerate(folders)
+            for worker, (begin, end) in zip(workers, pairwise(bounds), strict=True)
         ]
-        return [
-            outcome
-            if isinstance(outcome, Error)
-            else Matches(Match(index=folders[shard], **match) for shard, match in outcome)
-            for outcome in search.combine(self._client.gather(futures))
-        ]
+        return search.combine(list(chain.from_iterable(self._client.gather(futures))), folders)
 
 
 def _total(summaries: list[IndexSummary]) -> IndexSummary:
