@@ -31,13 +31,10 @@ void Sheet::fill(const Box& box, Colour colour) {
 }
 
 void Sheet::paste(const Box& box, ImageView image) {
-  const auto source = [](std::int64_t at, int from, int to) {
-    return (2 * at + 1) * from / to / 2;
-  };
   for (int y = 0; y < box.height; ++y) {
-    const std::uint8_t* row = image.row(source(y, image.height, box.height));
+    const std::uint8_t* row = image.row(nearest_sample(y, image.height, box.height));
     for (int x = 0; x < box.width; ++x) {
-      const std::uint8_t* from = row + source(x, image.width, box.width) * image.channels;
+      const std::uint8_t* from = row + nearest_sample(x, image.width, box.width) * image.channels;
       for (int c = 0; c < 3; ++c) pixel(box.x + x, box.y + y)[c] = from[c % image.channels];
     }
   }

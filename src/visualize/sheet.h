@@ -9,6 +9,11 @@
 
 namespace motifind {
 
+/// Which of `from` samples shows at place `at` of `to`.
+inline std::int64_t nearest_sample(std::int64_t at, int from, int to) {
+  return (2 * at + 1) * from / to / 2;
+}
+
 using Colour = std::array<std::uint8_t, 3>;
 
 /// Boxes and pictures must lie inside the sheet.

@@ -61,11 +61,24 @@ void draw_bars(Sheet& sheet, int x, int y, int width, std::span<const double> va
   sheet.fill({x, level(0), width, 1}, kGrey);
 }
 
+/// The codes that show in `box`.
+PatternMap thinned(const PatternMap& map, const Box& box) {
+  PatternMap few{.bits = map.bits, .width = box.width, .height = box.height};
+  for (int y = 0; y < box.height; ++y) {
+    const std::uint32_t* row = &map.codes[nearest_sample(y, map.height, box.height) * map.width];
+    for (int x = 0; x < box.width; ++x) {
+      few.codes.push_back(row[nearest_sample(x, map.width, box.width)]);
+    }
+  }
+  return few;
+}
+
 void draw_panel(Sheet& sheet, int x, int y, int map_height, const PatternMap& map) {
   write_ends(sheet, x, y, kPanelSide, map.name, kBlack,
              fmt::format("{}x{}", map.width, map.height));
   if (!map.codes.empty()) {
-    sheet.paste(fitted(x, y + kLine, map.width, map.height), pattern_picture(map));
+    const Box box = fitted(x, y + kLine, map.width, map.height);
+    sheet.paste(box, pattern_picture(thinned(map, box)));
   }
   const int bars_y = y + kLine + map_height + 6;
   draw_bars(sheet, x, bars_y, kPanelSide, Values(map.histogram.begin(), map.histogram.end()));
