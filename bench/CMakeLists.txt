@@ -1,9 +1,3 @@
-find_package(benchmark REQUIRED)
-find_library(VLFEAT_LIBRARY vl REQUIRED)
-
-motifind_program(bench_patterns SOURCES patterns.cpp
-  LINKS benchmark::benchmark ${VLFEAT_LIBRARY} PkgConfig::highway)
-
 pkg_check_modules(bare_codecs REQUIRED IMPORTED_TARGET libjpeg libtiff-4 spng)
 motifind_program(bench_decode SOURCES decode.cpp LINKS PkgConfig::bare_codecs)
 
@@ -11,7 +5,10 @@ find_package(JPEG REQUIRED)
 add_executable(bench_jpeg_floor jpeg_floor.cpp)
 target_link_libraries(bench_jpeg_floor PRIVATE JPEG::JPEG)
 
-motifind_program(bench_fusion SOURCES fusion.cpp LINKS benchmark::benchmark PkgConfig::highway)
+add_library(bench_bare_calls MODULE bare_calls.cpp)
+motifind_configure(bench_bare_calls)
+set_target_properties(bench_bare_calls PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(bench_bare_calls PRIVATE motifind::motifind)
 
 add_library(bench_hold_to_avx2 MODULE hold_to_avx2.cpp)
 set_target_properties(bench_hold_to_avx2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

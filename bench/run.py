@@ -11,6 +11,13 @@ from measure import Bench
 # Each is a module with `run(bench)`.
 SUITES = [
     "search",
+    "descriptors",
+    "fusion_copies",
+    "evaluation",
+    "python_calls",
+    "python_distances",
+    "python_collection",
+    "cluster",
 ]
 
 
