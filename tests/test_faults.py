@@ -10,6 +10,7 @@ import sqlite3
 import time
 from contextlib import closing
 
+import numpy as np
 import pytest
 from harness import make_picture
 
@@ -232,6 +233,25 @@ def test_verify_names_the_damage_and_repairs_it(motifind, photos, damage):
     motifind.run("verify", "--repair")
     assert motifind.index()["decoded"] == len(report["damaged"])
     assert motifind.ranking(photos / "0.jpg") == before
+
+
+@pytest.mark.parametrize("loss", ["files", "record"])
+def test_lost_sketches_are_made_again_from_the_vectors(motifind, tmp_path, loss):
+    vectors = np.random.default_rng(1).integers(-50, 50, (500, 256))
+    np.save(tmp_path / "vectors.npy", vectors)
+    motifind.run("import", tmp_path / "vectors.npy")
+    (file,) = motifind.db.glob("sketches-*.rows")
+    before = file.read_bytes()
+    if loss == "files":
+        file.unlink()
+    else:
+        with closing(sqlite3.connect(motifind.db / "catalogue.sqlite")) as catalogue, catalogue:
+            catalogue.execute("DELETE FROM columns WHERE name = ?", [b"sketches"])
+    assert "--repair" in motifind.error("search", make_picture(tmp_path / "query.png", 1))
+    assert "--repair" in motifind.at(tmp_path / "other").error("merge", motifind.db)
+    motifind.run("verify", "--repair")
+    assert motifind.json("info")["images"] == len(vectors)
+    assert [file.read_bytes() for file in motifind.db.glob("sketches-*.rows")] == [before]
 
 
 def test_a_newer_format_is_left_alone(motifind, photos):

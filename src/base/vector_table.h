@@ -29,6 +29,8 @@ struct VectorTable {
   Encoding encoding = Encoding::float32;
   /// How many leading values of each row a distance looks at.
   std::size_t compared = length;
+  /// Optional: the sketch of each row, one after another. See search/sketch.h.
+  const char* sketches = nullptr;
 
   std::size_t row_bytes() const { return length * value_bytes(encoding); }
   std::string_view row(std::size_t index) const {

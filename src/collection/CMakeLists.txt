@@ -11,6 +11,7 @@ motifind_module(collection
     entries.cpp
     examples.cpp
     features.cpp
+    found_rows.cpp
     globs.cpp
     id_list.cpp
     indexing.cpp

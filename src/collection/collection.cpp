@@ -86,12 +86,10 @@ CollectionInfo Collection::info() const {
   const Commit& commit = snapshot.commit();
   Catalogue& catalogue = snapshot.catalogue();
   CollectionInfo info{.pictures = catalogue.picture_count(),
+                      .unused_vectors = commit.rows - commit.named_rows.size(),
                       .descriptor = commit.descriptor ? commit.descriptor->spec : DescriptorSpec(),
                       .format_version = kFormatVersion,
                       .bytes = bytes_in(folder())};
-  for (std::size_t row = 0; row < commit.rows; ++row) {
-    info.unused_vectors += commit.named_rows.contains(row) ? 0 : 1;
-  }
   const Places places(catalogue);
   Reachability reachability(places);
   for (const auto& [path, root] : places.roots()) {

@@ -40,9 +40,11 @@ void check_version(const DescriptorRecord& record) {
   }
 }
 
-Descriptor stored_descriptor(const DescriptorRecord& record) {
-  check_version(record);
-  return Descriptor(record.spec);
+Descriptor stored_descriptor(const Commit& commit) {
+  check_version(*commit.descriptor);
+  Descriptor descriptor(commit.descriptor->spec);
+  check_columns(descriptor, commit.column_states());
+  return descriptor;
 }
 
 DescriptorChoice DescriptorChoice::exactly(const DescriptorSpec& spec) {
@@ -82,7 +84,10 @@ Descriptor settle_descriptor(WriteAccess& access, const DescriptorChoice& choice
   const std::size_t rows = stored.rows;
   if (rows != 0) check_version(current.value());
   Descriptor wanted(completed(choice, current));
-  if (record_of(wanted) == current) return wanted;
+  if (record_of(wanted) == current) {
+    check_columns(wanted, access.use([](Writer& writer) { return writer.catalogue().columns(); }));
+    return wanted;
+  }
   if (rows != 0) throw descriptor_mismatch(current->spec, wanted.spec());
   const bool started = access.use([&](Writer& writer) {
     if (writer.catalogue().descriptor() != current || writer.rows() != 0) return false;

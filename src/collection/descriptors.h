@@ -17,8 +17,8 @@ DescriptorRecord record_of(const Descriptor& descriptor);
 
 /// Throws `bad_index` if this version of motifind would not give the stored values.
 void check_version(const DescriptorRecord& record);
-/// The same, and then the descriptor.
-Descriptor stored_descriptor(const DescriptorRecord& record);
+/// The commit's descriptor, after that check and `check_columns`.
+Descriptor stored_descriptor(const Commit& commit);
 
 /// The choice, completed from `current` where it names the same descriptor, else by the defaults.
 DescriptorSpec completed(const DescriptorChoice& choice,

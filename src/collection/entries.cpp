@@ -42,9 +42,13 @@ std::optional<std::string> indexed_path(Catalogue& catalogue, const fs::path& pa
 }
 
 Entry public_entry(Catalogue& catalogue, const EntryRecord& record) {
-  const ContentRecord content = catalogue.content_of(record);
-  return {EntryKey{record.key}, record.name,    record.is_file,
-          content.width,        content.height, static_cast<std::uint64_t>(record.stamp.size)};
+  return public_entry(record, catalogue.content_of(record));
+}
+
+Entry public_entry(EntryRecord record, const ContentRecord& content) {
+  return {EntryKey{record.key}, std::move(record.name),
+          record.is_file,       content.width,
+          content.height,       static_cast<std::uint64_t>(record.stamp.size)};
 }
 
 EntryRecord picture_record(Catalogue& catalogue, EntryKey key) {

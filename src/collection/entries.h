@@ -29,6 +29,7 @@ std::optional<std::string> indexed_path(Catalogue& catalogue, const std::filesys
 
 /// `record` must be a picture's.
 Entry public_entry(Catalogue& catalogue, const EntryRecord& record);
+Entry public_entry(EntryRecord record, const ContentRecord& content);
 
 /// Throws `not_found` unless the key is a picture's.
 EntryRecord picture_record(Catalogue& catalogue, EntryKey key);

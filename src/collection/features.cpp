@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/densities.h"
 #include "copies/signature.h"
 #include "image/reading.h"
+#include "search/sketch.h"
 
 namespace motifind {
 namespace {
@@ -24,11 +26,33 @@ std::vector<ColumnState> columns_for(const Descriptor& descriptor) {
   std::vector<ColumnState> columns = {
       {.name = std::string(kVectorColumn), .row_bytes = vector_bytes(descriptor)},
       {.name = std::string(kSignatureColumn), .row_bytes = sizeof(copies::Signature)}};
+  if (const std::size_t bytes = sketch_bytes(descriptor.info().kind, descriptor.info().length)) {
+    columns.push_back({.name = std::string(kSketchColumn), .row_bytes = bytes});
+  }
   if (const std::size_t windows = descriptor.windows(1, 1).size(); windows != 0) {
     columns.push_back(
         {.name = std::string(kRegionColumn), .row_bytes = windows * vector_bytes(descriptor)});
   }
   return columns;
+}
+
+void check_columns(const Descriptor& descriptor, std::span<const ColumnState> stored) {
+  for (const ColumnState& needed : columns_for(descriptor)) {
+    const auto found = std::ranges::find(stored, needed.name, &ColumnState::name);
+    if (found != stored.end() && found->row_bytes == needed.row_bytes) continue;
+    throw Error(ErrorCode::bad_index,
+                fmt::format("the index has lost its {}; mend it with `motifind {}`", needed.name,
+                            needed.name == kSketchColumn ? "verify --repair" : "index --rebuild"));
+  }
+}
+
+Cells vector_cells(const Descriptor& descriptor, std::string vector) {
+  const DescriptorInfo& info = descriptor.info();
+  Cells cells;
+  if (sketch_bytes(info.kind, info.length) != 0)
+    cells.emplace(kSketchColumn, sketch_of(vector, info.kind));
+  cells.emplace(kVectorColumn, std::move(vector));
+  return cells;
 }
 
 Features extract_features(const Descriptor& descriptor, std::string_view bytes,
@@ -43,7 +67,8 @@ Features extract_features(const Descriptor& descriptor, std::string_view bytes,
   with_picture(bytes, options, [&](const Picture& picture) {
     features.content = {hash, picture.width, picture.height, picture.pages, picture.format};
     const Encoding encoding = encoding_of(descriptor.info().kind);
-    features.cells.emplace(kVectorColumn, encode_row(descriptor.describe(picture.image), encoding));
+    features.cells =
+        vector_cells(descriptor, encode_row(descriptor.describe(picture.image), encoding));
     for (const Values& window : descriptor.describe_windows(picture)) {
       features.cells[std::string(kRegionColumn)] += encode_row(window, encoding);
     }
@@ -83,14 +108,21 @@ std::string checked_vector(const Descriptor& descriptor, std::span<const double>
 }
 
 VectorTable vector_table(const Commit& commit, const Descriptor& descriptor) {
-  return {commit.rows == 0 ? nullptr : commit.column(kVectorColumn).data(), commit.rows,
-          descriptor.info().length, encoding_of(descriptor.info().kind)};
+  const auto data_of = [&](std::string_view column) {
+    return commit.columns.contains(column) ? commit.column(column).data() : nullptr;
+  };
+  return {.data = data_of(kVectorColumn),
+          .rows = commit.rows,
+          .length = descriptor.info().length,
+          .encoding = encoding_of(descriptor.info().kind),
+          .sketches = data_of(kSketchColumn)};
 }
 
 VectorTable window_table(const Commit& commit, VectorTable vectors) {
   if (!commit.descriptor->spec.regions) return {};
   const ColumnReader& column = commit.column(kRegionColumn);
   vectors.data = column.data();
+  vectors.sketches = nullptr;
   vectors.rows *= column.state().row_bytes / vectors.row_bytes();
   return vectors;
 }

@@ -26,6 +26,12 @@ std::size_t vector_bytes(const Descriptor& descriptor);
 
 std::vector<ColumnState> columns_for(const Descriptor& descriptor);
 
+/// Throws `bad_index` unless `stored` has each of those.
+void check_columns(const Descriptor& descriptor, std::span<const ColumnState> stored);
+
+/// The cells that follow from an encoded vector alone.
+Cells vector_cells(const Descriptor& descriptor, std::string vector);
+
 /// Decodes a file's bytes, whose hash is `hash`. Errors name no file.
 Features extract_features(const Descriptor& descriptor, std::string_view bytes,
                           const ContentHash& hash);

@@ -98,7 +98,7 @@ Intake Collection::merge(std::span<const fs::path> folders) {
                         {ErrorCode::invalid_argument, "an index cannot be merged into itself"});
     }
     if (source.commit().rows == 0) continue;
-    const DescriptorSpec theirs = stored_descriptor(*source.commit().descriptor).spec();
+    const DescriptorSpec theirs = stored_descriptor(source.commit()).spec();
     if (spec && *spec != theirs) throw naming_file(path, descriptor_mismatch(theirs, *spec));
     spec = theirs;
   }

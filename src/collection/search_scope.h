@@ -2,11 +2,8 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
-#include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "collection/state.h"
 
@@ -17,31 +14,21 @@ class SearchScope {
   SearchScope(Collection::State& state, bool ignore_colour,
               const std::optional<std::filesystem::path>& under);
 
-  bool is_empty() const { return is_empty_; }
-  const RowSet& rows() const { return is_restricted_ ? rows_under_ : snapshot.commit().named_rows; }
-
-  /// The row's entries that the search may return, in natural name order.
-  std::vector<EntryRecord> entries_of(RowId row) const;
-  /// Tests the row's vector and windows against their checksums.
-  void check_row(RowId row) const;
+  bool is_empty() const { return rows_under_ ? rows_under_->size() == 0 : !has_pictures_; }
+  const RowSet& rows() const { return rows_under_ ? *rows_under_ : snapshot.commit().named_rows; }
+  /// Whether a search may return this name of one of those rows.
+  bool admits(const EntryRecord& entry) const;
 
   const Reader::Snapshot snapshot;
-  /// Held for each use of the snapshot's catalogue, `entries_of` too.
-  std::mutex catalogue_mutex;
   const Descriptor descriptor;
   VectorTable table;
   VectorTable windows;
 
  private:
-  bool is_restricted_;
-  bool is_empty_ = true;
+  bool has_pictures_;
   std::optional<std::string> under_;
-  RowSet rows_under_;
+  std::optional<RowSet> rows_under_;
 };
-
-/// Calls `search(query, its share of the threads)` for each number below `queries`, in parallel.
-void share_threads(std::size_t queries, unsigned threads,
-                   const std::function<void(std::size_t, unsigned)>& search);
 
 Error nothing_under(const std::filesystem::path& folder);
 

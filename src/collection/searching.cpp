@@ -2,17 +2,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "base/natural_order.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "collection/entries.h"
 #include "collection/examples.h"
+#include "collection/found_rows.h"
 #include "collection/search_scope.h"
 
 namespace motifind {
 namespace {
 
-/// What all the queries of one call share. They may run on several threads.
+std::vector<RowId> tied_rows_in(const Rankings& rankings) {
+  std::vector<RowId> rows;
+  for (const std::vector<Neighbour>& sorted : rankings) {
+    for (std::size_t i = 1; i < sorted.size(); ++i) {
+      if (sorted[i - 1].distance != sorted[i].distance) continue;
+      rows.insert(rows.end(), {sorted[i - 1].row, sorted[i].row});
+    }
+  }
+  return rows;
+}
+
+/// What all the queries of one call share.
 class Searcher {
  public:
   Searcher(Collection::State& state, const SearchOptions& options)
@@ -31,13 +45,32 @@ class Searcher {
     for (const Query& query : options.unlike) feedback_.unlike.push_back(example_for(query, {}));
   }
 
-  std::vector<Match> search(const Query& query, unsigned threads) {
-    Probe probe = feedback_;
-    probe.like.insert(probe.like.begin(), example_for(query, options_.region));
-    RankingOptions ranking = ranking_;
-    ranking.threads = threads;
-    ranking.break_ties = [&](std::span<Neighbour> tied) { order_by_name(tied); };
-    return matches_of(probe, rank_rows(scope_.table, scope_.rows(), probe, ranking));
+  std::vector<Outcome<std::vector<Match>>> search(std::span<const Query> queries) {
+    std::vector<Outcome<std::vector<Match>>> outcomes(queries.size());
+    std::vector<Example> examples(queries.size());
+    parallel_for(queries.size(), options_.threads, [&](std::size_t query, unsigned) {
+      try {
+        examples[query] = example_for(queries[query], options_.region);
+      } catch (const Error& error) {
+        if (error.code() == ErrorCode::bad_index) throw;
+        outcomes[query] = error;
+      }
+    });
+    std::vector<std::size_t> asked;
+    std::vector<Probe> probes;
+    for (std::size_t query = 0; query < queries.size(); ++query) {
+      if (std::holds_alternative<Error>(outcomes[query])) continue;
+      asked.push_back(query);
+      Probe& probe = probes.emplace_back(feedback_);
+      probe.like.insert(probe.like.begin(), std::move(examples[query]));
+    }
+    if (probes.empty()) return outcomes;
+    const Rankings rankings = rank(probes);
+    const FoundRows found(scope_, rows_in(rankings), options_.threads);
+    parallel_for(probes.size(), options_.threads, [&](std::size_t i, unsigned) {
+      outcomes[asked[i]] = matches_of(probes[i], rankings[i], found);
+    });
+    return outcomes;
   }
 
  private:
@@ -49,7 +82,7 @@ class Searcher {
     };
     const auto* key = std::get_if<EntryKey>(&query);
     if (key == nullptr) return described(query);
-    const std::lock_guard lock(scope_.catalogue_mutex);
+    const std::lock_guard lock(catalogue_mutex_);
     const EntryRecord entry = picture_record(catalogue(), *key);
     if (!region && !options_.any_orientation) {
       return {std::string(intact_cell(scope_.snapshot, kVectorColumn, *entry.row))};
@@ -60,31 +93,35 @@ class Searcher {
     return example;
   }
 
-  void order_by_name(std::span<Neighbour> tied) {
-    using Named = std::pair<std::string, Neighbour>;
-    std::vector<Named> named;
-    const std::lock_guard lock(scope_.catalogue_mutex);
-    for (const Neighbour& neighbour : tied) {
-      named.emplace_back(scope_.entries_of(neighbour.row).front().name, neighbour);
-    }
-    std::ranges::sort(named, natural_less, &Named::first);
-    std::ranges::transform(named, tied.begin(), &Named::second);
+  /// The probes meet the rows together, and ties go by name.
+  Rankings rank(std::span<const Probe> probes) {
+    Rankings rankings = nearest_rows(scope_.table, scope_.rows(), probes,
+                                     rows_needed(probes[0], ranking_), options_.threads);
+    const FoundRows tied(scope_, tied_rows_in(rankings), options_.threads);
+    RankingOptions by_name = ranking_;
+    by_name.break_ties = [&](std::span<Neighbour> equals) {
+      std::ranges::sort(equals, natural_less, [&](const Neighbour& one) -> const std::string& {
+        return tied[one.row].entries.front().name;
+      });
+    };
+    parallel_for(probes.size(), options_.threads, [&](std::size_t i, unsigned) {
+      rankings[i] = rank_nearest(scope_.table, std::move(rankings[i]), probes[i], by_name);
+    });
+    return rankings;
   }
 
-  std::vector<Match> matches_of(const Probe& probe, const std::vector<Neighbour>& ranking) {
+  std::vector<Match> matches_of(const Probe& probe, std::span<const Neighbour> ranking,
+                                const FoundRows& found) const {
     std::vector<Match> matches;
-    const std::lock_guard lock(scope_.catalogue_mutex);
+    matches.reserve(ranking.size());
     for (const Neighbour& neighbour : ranking) {
-      scope_.check_row(neighbour.row);
-      const std::optional<std::size_t> window =
-          probe.windows.rows == 0 ? std::nullopt
-                                  : meet(probe.like[0], scope_.table, probe, neighbour.row).window;
-      for (const EntryRecord& entry : scope_.entries_of(neighbour.row)) {
+      std::optional<std::size_t> window;
+      if (probe.windows.rows != 0)
+        window = meet(probe.like[0], scope_.table, probe, neighbour.row).window;
+      for (const Entry& entry : found[neighbour.row].entries) {
         if (matches.size() == options_.count) return matches;
-        Match& match =
-            matches.emplace_back(Match{public_entry(catalogue(), entry), neighbour.distance});
-        if (!window) continue;
-        match.box = scope_.descriptor.windows(match.entry.width, match.entry.height).at(*window);
+        Match& match = matches.emplace_back(Match{entry, neighbour.distance});
+        if (window) match.box = scope_.descriptor.windows(entry.width, entry.height).at(*window);
       }
     }
     return matches;
@@ -94,27 +131,20 @@ class Searcher {
   SearchScope scope_;
   const RankingOptions ranking_;
   Probe feedback_;
+  std::mutex catalogue_mutex_;
 };
 
 }  // namespace
 
 std::vector<Match> Collection::search(const Query& query, const SearchOptions& options) const {
-  return Searcher(*state_, options).search(query, options.threads);
+  auto outcome = std::move(search_all({&query, 1}, options).front());
+  if (const auto* error = std::get_if<Error>(&outcome)) throw Error(*error);
+  return std::move(std::get<std::vector<Match>>(outcome));
 }
 
 std::vector<Outcome<std::vector<Match>>> Collection::search_all(
     std::span<const Query> queries, const SearchOptions& options) const {
-  Searcher searcher(*state_, options);
-  std::vector<Outcome<std::vector<Match>>> outcomes(queries.size());
-  share_threads(queries.size(), options.threads, [&](std::size_t index, unsigned threads_each) {
-    try {
-      outcomes[index] = searcher.search(queries[index], threads_each);
-    } catch (const Error& error) {
-      if (error.code() == ErrorCode::bad_index) throw;
-      outcomes[index] = error;
-    }
-  });
-  return outcomes;
+  return Searcher(*state_, options).search(queries);
 }
 
 }  // namespace motifind

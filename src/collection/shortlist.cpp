@@ -5,16 +5,18 @@
 
 #include <map>
 
+#include "base/parallel.h"
 #include "base/text.h"
-#include "collection/entries.h"
+#include "collection/found_rows.h"
 #include "collection/search_scope.h"
 
 namespace motifind {
 namespace {
 
-Candidate candidate_of(SearchScope& scope, const Probe& probe, RowId row) {
-  scope.check_row(row);
-  Candidate candidate{.vector = std::string(scope.table.row(row))};
+Candidate candidate_of(const SearchScope& scope, const Probe& probe, RowId row,
+                       const FoundRow& found) {
+  Candidate candidate{.vector = std::string(scope.table.row(row)), .entries = found.entries};
+  if (found.content) candidate.content = bytes_of(*found.content);
   std::map<std::size_t, std::string_view> windows;
   for (const auto* examples : {&probe.like, &probe.unlike}) {
     for (const Example& example : *examples) {
@@ -25,12 +27,6 @@ Candidate candidate_of(SearchScope& scope, const Probe& probe, RowId row) {
   for (const auto& [number, vector] : windows) {
     candidate.window_numbers.push_back(number);
     candidate.windows += vector;
-  }
-  const std::lock_guard lock(scope.catalogue_mutex);
-  Catalogue& catalogue = scope.snapshot.catalogue();
-  if (const auto content = catalogue.content(row)) candidate.content = bytes_of(content->hash);
-  for (const EntryRecord& entry : scope.entries_of(row)) {
-    candidate.entries.push_back(public_entry(catalogue, entry));
   }
   return candidate;
 }
@@ -53,22 +49,26 @@ std::uint64_t fingerprint(const Descriptor& descriptor) {
 
 std::string Collection::shortlist(std::string_view request_bytes, unsigned threads) const {
   const ShardRequest request = request_from(request_bytes);
-  SearchScope scope(*state_, request.ignore_colour,
-                    request.under.empty() ? std::nullopt : std::optional(request.under));
+  const SearchScope scope(*state_, request.ignore_colour,
+                          request.under.empty() ? std::nullopt : std::optional(request.under));
   if (!scope.snapshot.commit().descriptor || fingerprint(scope.descriptor) != request.descriptor) {
     throw Error(ErrorCode::bad_index, fmt::format("the shard {} lacks the descriptor of the others",
                                                   printable(folder().native())));
   }
   Shortlist shortlist(request.queries.size());
-  const auto list_best = [&](std::size_t query, unsigned threads_each) {
-    Probe probe = request.probe_for(query);
-    probe.windows = scope.windows;
-    for (const Neighbour& neighbour :
-         nearest_rows(scope.table, scope.rows(), probe, request.rows, threads_each)) {
-      shortlist[query].push_back(candidate_of(scope, probe, neighbour.row));
+  if (scope.is_empty()) return to_bytes(shortlist);
+  std::vector<Probe> probes;
+  for (std::size_t query = 0; query < shortlist.size(); ++query) {
+    probes.emplace_back(request.probe_for(query)).windows = scope.windows;
+  }
+  const Rankings nearest = nearest_rows(scope.table, scope.rows(), probes, request.rows, threads);
+  const FoundRows found(scope, rows_in(nearest), threads);
+  parallel_for(probes.size(), threads, [&](std::size_t query, unsigned) {
+    for (const Neighbour& neighbour : nearest[query]) {
+      shortlist[query].push_back(
+          candidate_of(scope, probes[query], neighbour.row, found[neighbour.row]));
     }
-  };
-  if (!scope.is_empty()) share_threads(shortlist.size(), threads, list_best);
+  });
   return to_bytes(shortlist);
 }
 

@@ -8,7 +8,7 @@ Descriptor Collection::State::descriptor_of(const Commit& commit) {
   if (!commit.descriptor) return Descriptor();
   const std::lock_guard lock(descriptor_mutex_);
   if (described_ != commit.descriptor) {
-    descriptor_ = stored_descriptor(*commit.descriptor);
+    descriptor_ = stored_descriptor(commit);
     described_ = commit.descriptor;
   }
   return *descriptor_;

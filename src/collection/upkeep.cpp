@@ -1,9 +1,22 @@
 // Checking an index, mending it and reclaiming its space.
+#include "collection/descriptors.h"
 #include "collection/entries.h"
 #include "collection/state.h"
+#include "search/sketch.h"
 #include "store/maintenance.h"
 
 namespace motifind {
+namespace {
+
+Sketching sketching_for(const std::optional<DescriptorRecord>& record) {
+  if (!record) return {};
+  check_version(*record);
+  const DescriptorInfo info = Descriptor(record->spec).info();
+  return {sketch_bytes(info.kind, info.length),
+          [kind = info.kind](std::string_view vector) { return sketch_of(vector, kind); }};
+}
+
+}  // namespace
 
 Verification Collection::verify() const {
   Verification verification;
@@ -18,6 +31,7 @@ Verification Collection::verify() const {
             damaged_column(folder(), column.state(), damaged).what());
       }
     }
+    state_->descriptor_of(snapshot.commit());
     if (verification.problems.empty()) return verification;
     for (const RowId row : damaged_rows(snapshot.commit())) {
       for (const EntryRecord& entry : catalogue.entries_of(row)) {
@@ -35,7 +49,7 @@ void Collection::repair() {
   const std::unique_lock alone(state_->rewriting);
   WriteAccess(*state_, Writer::IfAbsent::fail, Damage::tolerate).use([](Writer& writer) {
     writer.catalogue().check_all(writer.rows());
-    drop_damaged_rows(writer);
+    drop_damaged_rows(writer, sketching_for(writer.catalogue().descriptor()));
   });
 }
 

@@ -2,6 +2,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <functional>
+#include <future>
 #include <nlohmann/json.hpp>
 #include <shared_mutex>
 
@@ -21,6 +23,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t kWriteBytes = 4 << 20;
+constexpr std::size_t kBatchValues = 1 << 20;
 
 fs::path meta_file_of(fs::path npy_file) { return npy_file.replace_extension(".meta.json"); }
 
@@ -139,15 +142,27 @@ Intake Collection::import_vectors(const fs::path& npy_file, const DescriptorChoi
   Intake intake;
   access.use([&](Writer& writer) {
     writer.commit();
-    for (std::size_t row = 0; row < matrix.rows(); ++row) {
-      std::string vector =
-          about_file(npy_file, [&] { return checked_row(descriptor, matrix.row(row), row); });
-      // Row numbers are alike in every file, so they say nothing about replacing an entry.
-      const std::string id = has_ids ? ids[row] : std::to_string(row);
-      if (put_vector(writer, id, std::move(vector), has_ids, intake)) continue;
-      throw Error(ErrorCode::bad_input,
-                  fmt::format("the index has another vector with the id '{}'; list new ids in {}",
-                              id, printable(ids_file.native())));
+    // Each batch is converted while the one before it is stored.
+    const std::size_t batch_rows = kBatchValues / matrix.columns() + 1;
+    const auto convert_from = [&](std::size_t begin) {
+      return std::async(std::launch::async, [&, begin] {
+        return checked_rows(descriptor, begin, std::min(matrix.rows(), begin + batch_rows),
+                            std::bind_front(&NpyMatrix::row, &matrix));
+      });
+    };
+    auto next = convert_from(0);
+    for (std::size_t row = 0; row < matrix.rows();) {
+      const std::vector<Cells> batch = about_file(npy_file, [&] { return next.get(); });
+      next = convert_from(row + batch.size());
+      for (const Cells& cells : batch) {
+        // Row numbers are alike in every file, so they say nothing about replacing an entry.
+        const std::string id = has_ids ? ids[row] : std::to_string(row);
+        ++row;
+        if (put_vector(writer, id, cells, has_ids, intake)) continue;
+        throw Error(ErrorCode::bad_input,
+                    fmt::format("the index has another vector with the id '{}'; list new ids in {}",
+                                id, printable(ids_file.native())));
+      }
     }
     writer.commit();
   });

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "base/natural_order.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "collection/descriptors.h"
 #include "collection/entries.h"
@@ -25,30 +26,43 @@ std::vector<std::pair<std::string, RowId>> rows_by_name(Catalogue& catalogue) {
   return entries;
 }
 
-std::string checked_row(const Descriptor& descriptor, std::span<const double> values,
-                        std::size_t row) {
-  try {
-    return checked_vector(descriptor, values);
-  } catch (const Error& error) {
-    throw Error(error.code(), fmt::format("row {}: {}", row, error.what()));
+std::vector<Cells> checked_rows(const Descriptor& descriptor, std::size_t begin, std::size_t end,
+                                const std::function<Values(std::size_t)>& values_of) {
+  constexpr std::size_t kRowsPerTask = 256;
+  std::vector<Cells> rows(end - begin);
+  std::vector<std::optional<Error>> errors((rows.size() + kRowsPerTask - 1) / kRowsPerTask);
+  parallel_for(errors.size(), 0, [&](std::size_t task, unsigned) {
+    std::size_t row = begin + task * kRowsPerTask;
+    try {
+      for (const std::size_t last = std::min(end, row + kRowsPerTask); row < last; ++row) {
+        rows[row - begin] = vector_cells(descriptor, checked_vector(descriptor, values_of(row)));
+      }
+    } catch (const Error& error) {
+      errors[task].emplace(error.code(), fmt::format("row {}: {}", row, error.what()));
+    }
+  });
+  for (const auto& error : errors) {
+    if (error) throw Error(*error);
   }
+  return rows;
 }
 
-bool put_vector(Writer& writer, const std::string& id, std::string vector, bool may_replace,
+bool put_vector(Writer& writer, const std::string& id, const Cells& cells, bool may_replace,
                 Intake& intake) {
   Catalogue& catalogue = writer.catalogue();
   const std::optional<EntryRecord> old = catalogue.entry(id, false);
   // An export names a file by its path, so importing it again must not list the file twice.
   const std::optional<EntryRecord> same =
       old || !id.starts_with('/') ? old : catalogue.entry(id, true);
-  if (same && same->row && writer.cell(kVectorColumn, *same->row) == vector) {
+  if (same && same->row &&
+      writer.cell(kVectorColumn, *same->row) == cells.find(kVectorColumn)->second) {
     ++intake.unchanged;
     return true;
   }
   if (old && !may_replace) return false;
   if (old) catalogue.erase(old->key);
   ++(old ? intake.updated : intake.added);
-  const RowId row = writer.append({{std::string(kVectorColumn), std::move(vector)}});
+  const RowId row = writer.append(cells);
   catalogue.put({.name = id, .is_file = false, .row = row});
   return true;
 }
@@ -87,15 +101,14 @@ Intake Collection::add_vectors(std::span<const std::string> ids, MatrixView vect
   WriteAccess access(*state_, Writer::IfAbsent::create);
   const Descriptor descriptor = settle_descriptor(access, choice);
   // Ahead of the writing, where an error would also stop the other threads that write.
-  std::vector<std::string> rows(ids.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    rows[i] = checked_row(descriptor, Values(vectors.row(i).begin(), vectors.row(i).end()), i);
-  }
+  const std::vector<Cells> rows = checked_rows(descriptor, 0, vectors.rows, [&](std::size_t row) {
+    return Values(vectors.row(row).begin(), vectors.row(row).end());
+  });
   Intake intake;
   access.use([&](Writer& writer) {
     writer.commit();
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      put_vector(writer, ids[i], std::move(rows[i]), true, intake);
+      put_vector(writer, ids[i], rows[i], true, intake);
     }
     writer.commit();
   });

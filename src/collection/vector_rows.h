@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,12 +15,13 @@ namespace motifind {
 /// Each picture's name and row, in natural name order.
 std::vector<std::pair<std::string, RowId>> rows_by_name(Catalogue& catalogue);
 
-/// `checked_vector`, with errors that name the row.
-std::string checked_row(const Descriptor& descriptor, std::span<const double> values,
-                        std::size_t row);
+/// The cells of `checked_vector(values_of(row))` for each row from `begin` up to `end`, made on all
+/// threads. An error names the first row that has one.
+std::vector<Cells> checked_rows(const Descriptor& descriptor, std::size_t begin, std::size_t end,
+                                const std::function<Values(std::size_t)>& values_of);
 
 /// Returns false, having changed nothing, if the id has another vector and `may_replace` is false.
-bool put_vector(Writer& writer, const std::string& id, std::string vector, bool may_replace,
+bool put_vector(Writer& writer, const std::string& id, const Cells& cells, bool may_replace,
                 Intake& intake);
 
 }  // namespace motifind

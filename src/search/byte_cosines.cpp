@@ -1,7 +1,7 @@
 #include "search/byte_cosines.h"
 
 #include <cstring>
-#include <memory>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "search/byte_cosines.cpp"
@@ -22,7 +22,7 @@ HWY_INLINE std::int32_t byte_dot(const void* one, const void* other, std::size_t
   std::size_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
   Sums sums = Zero(SumTag());
-  for (; i + Lanes(ByteTag()) <= length; i += Lanes(ByteTag())) {
+  for (; i + kByteLanes <= length; i += kByteLanes) {
     sums = add_dots(sums, load_bytes(a + i), load_bytes(b + i));
   }
   dot = GetLane(SumOfLanes(SumTag(), sums));
@@ -52,31 +52,32 @@ float inverse_norm(std::string_view vector) {
 /// From vectors v to v + 3, to the rows from `row` on that fill two registers.
 HWY_INLINE void fill_tile(const CosineBatch::Packed& batch, std::size_t v,
                           const std::int32_t* panel, const float* inverse_norms, std::size_t row,
-                          float* out, std::size_t stride) {
+                          float* out) {
   const SumTag d;
-  const std::size_t lanes = Lanes(d);
   const std::int32_t* values = &batch.values[v * batch.quads];
   Sums a0 = Zero(d), a1 = Zero(d), a2 = Zero(d), a3 = Zero(d);
   Sums b0 = Zero(d), b1 = Zero(d), b2 = Zero(d), b3 = Zero(d);
   for (std::size_t quad = 0; quad < batch.quads; ++quad) {
     const Bytes left = load_bytes(panel + quad * kRows + row);
-    const Bytes right = load_bytes(panel + quad * kRows + row + lanes);
+    const Bytes right = load_bytes(panel + quad * kRows + row + kSumLanes);
     const auto add = [&](std::size_t k, Sums& a, Sums& b) HWY_ATTR {
       const Bytes repeated = BitCast(ByteTag(), Set(d, values[k * batch.quads + quad]));
-      a = add_dots(a, left, repeated);
-      b = add_dots(b, right, repeated);
+      a = add_biased_dots(a, left, repeated);
+      b = add_biased_dots(b, right, repeated);
     };
     add(0, a0, b0), add(1, a1, b1), add(2, a2, b2), add(3, a3, b3);
   }
   const auto store = [&](std::size_t from, std::size_t to, Sums dots) HWY_ATTR {
     if (from >= batch.vectors) return;
+    dots = Sub(dots, Set(d, kByteBias * batch.totals[from]));
     const RealTag real;
     const auto scale = Mul(Set(real, batch.inverse_norms[from]), LoadU(real, inverse_norms + to));
-    StoreU(Sub(Set(real, 1), Mul(ConvertTo(real, dots), scale)), real, out + from * stride + to);
+    StoreU(Sub(Set(real, batch.one), Mul(ConvertTo(real, dots), scale)), real,
+           out + from * kRows + to);
   };
   const auto store_both = [&](std::size_t k, Sums a, Sums b) HWY_ATTR {
     store(v + k, row, a);
-    store(v + k, row + lanes, b);
+    store(v + k, row + kSumLanes, b);
   };
   store_both(0, a0, b0), store_both(1, a1, b1), store_both(2, a2, b2), store_both(3, a3, b3);
 }
@@ -84,7 +85,7 @@ HWY_INLINE void fill_tile(const CosineBatch::Packed& batch, std::size_t v,
 #endif
 
 void batch_cosines(const CosineBatch::Packed& batch, std::span<const std::string_view> rows,
-                   float* out, std::size_t stride) {
+                   float* out) {
   float inverse_norms[kRows] = {};
   for (std::size_t i = 0; i < rows.size(); ++i) {
     inverse_norms[i] = inverse_norm(rows[i].substr(0, batch.length));
@@ -102,8 +103,8 @@ void batch_cosines(const CosineBatch::Packed& batch, std::span<const std::string
     }
   }
   for (std::size_t v = 0; v < batch.vectors; v += 4) {
-    for (std::size_t row = 0; row < kRows; row += 2 * Lanes(SumTag())) {
-      fill_tile(batch, v, panel.get(), inverse_norms, row, out, stride);
+    for (std::size_t row = 0; row < kRows; row += 2 * kSumLanes) {
+      fill_tile(batch, v, panel.get(), inverse_norms, row, out);
     }
   }
 #else
@@ -111,8 +112,8 @@ void batch_cosines(const CosineBatch::Packed& batch, std::span<const std::string
     for (std::size_t i = 0; i < kRows; ++i) {
       const void* vector = &batch.values[v * batch.quads];
       const std::int32_t dot = i < rows.size() ? byte_dot(vector, rows[i].data(), batch.length) : 0;
-      out[v * stride + i] =
-          1 - static_cast<float>(dot) * (batch.inverse_norms[v] * inverse_norms[i]);
+      out[v * kRows + i] =
+          batch.one - static_cast<float>(dot) * (batch.inverse_norms[v] * inverse_norms[i]);
     }
   }
 #endif
@@ -133,19 +134,21 @@ void byte_cosines(std::string_view query, const VectorTable& table, std::size_t 
   HWY_DYNAMIC_DISPATCH(byte_cosines)(query, table, first, out);
 }
 
-CosineBatch::CosineBatch(std::span<const std::string_view> vectors, std::size_t length)
-    : packed_{vectors.size(), length, (length + 3) / 4} {
+CosineBatch::CosineBatch(std::span<const std::string_view> vectors, std::size_t length,
+                         float offset)
+    : packed_{vectors.size(), length, (length + 3) / 4, 1 + offset} {
   packed_.values.resize((vectors.size() + 3) / 4 * 4 * packed_.quads);
   for (std::size_t v = 0; v < vectors.size(); ++v) {
     std::memcpy(&packed_.values[v * packed_.quads], vectors[v].data(), length);
+    const auto* values = reinterpret_cast<const std::int8_t*>(vectors[v].data());
+    packed_.totals.push_back(std::accumulate(values, values + length, 0));
     packed_.inverse_norms.push_back(
         HWY_DYNAMIC_DISPATCH(inverse_norm)(vectors[v].substr(0, length)));
   }
 }
 
-void CosineBatch::distances_to(std::span<const std::string_view> rows, float* out,
-                               std::size_t stride) const {
-  HWY_DYNAMIC_DISPATCH(batch_cosines)(packed_, rows, out, stride);
+void CosineBatch::distances_to(std::span<const std::string_view> rows, float* out) const {
+  HWY_DYNAMIC_DISPATCH(batch_cosines)(packed_, rows, out);
 }
 
 }  // namespace motifind

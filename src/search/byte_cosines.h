@@ -31,19 +31,21 @@ class CosineBatch {
   /// A distance differs from that of `byte_cosines` by less, and is the same on every CPU.
   static constexpr float kTolerance = 1e-6F;
 
-  /// Copies the first `length` values of each.
-  CosineBatch(std::span<const std::string_view> vectors, std::size_t length);
+  /// Copies the first `length` values of each. `offset` is added to every distance.
+  CosineBatch(std::span<const std::string_view> vectors, std::size_t length, float offset = 0);
 
-  /// out[v * stride + i] = the distance from vector v to `rows[i]`, or 1 for i from `rows.size()`
-  /// up to kRows.
-  void distances_to(std::span<const std::string_view> rows, float* out, std::size_t stride) const;
+  /// out[v * kRows + i] = the distance from vector v to `rows[i]`. There are at most kRows,
+  /// and the rest of `out` is filled as for blank ones.
+  void distances_to(std::span<const std::string_view> rows, float* out) const;
 
   /// Padded with zeros to whole fours of values and of vectors.
   struct Packed {
     std::size_t vectors;
     std::size_t length;
     std::size_t quads;
+    float one;  ///< With the offset.
     std::vector<std::int32_t> values;
+    std::vector<std::int32_t> totals;
     std::vector<float> inverse_norms;
   };
 

@@ -19,9 +19,10 @@ using namespace hn;  // SVE's vectors are built-in types, whose operations no ar
 
 #if HWY_TARGET != HWY_SCALAR
 
-inline constexpr std::size_t kMaxByteLanes = 64;
-inline constexpr std::size_t kMaxSumLanes = kMaxByteLanes / 4;
-using ByteTag = hn::CappedTag<std::int8_t, kMaxByteLanes>;
+/// A width that is known when compiling, also where the CPU's own is not.
+inline constexpr std::size_t kByteLanes = HWY_HAVE_SCALABLE ? 16 : HWY_MIN(HWY_MAX_BYTES, 64);
+inline constexpr std::size_t kSumLanes = kByteLanes / 4;
+using ByteTag = hn::FixedTag<std::int8_t, kByteLanes>;
 using UnsignedByteTag = hn::RebindToUnsigned<ByteTag>;
 using SumTag = hn::Repartition<std::int32_t, ByteTag>;
 using RealTag = hn::Repartition<float, ByteTag>;
@@ -74,17 +75,25 @@ HWY_INLINE Sums add_dots(Sums sums, Bytes a, Bytes b) {
 
 #undef MOTIFIND_X86
 
-/// Turns `count` stored vectors, a multiple of kMaxSumLanes, into their totals at the start of
-/// `sums`. It adds neighbours in rounds, at a third of the cost of totalling each vector alone.
-HWY_INLINE void total_each(std::int32_t* sums, std::size_t count) {
-  const SumTag d;
-  const std::size_t lanes = Lanes(d);
-  for (std::size_t left = count * lanes / 2; left >= count; left /= 2) {
-    for (std::size_t i = 0; i < left; i += lanes) {
-      const Sums low = Load(d, sums + 2 * i);
-      const Sums high = Load(d, sums + 2 * i + lanes);
-      Store(Add(ConcatEven(d, high, low), ConcatOdd(d, high, low)), d, sums + i);
-    }
+/// Where the CPU takes `a` up to 255, shifting it there is quicker than moving its sign to `b`.
+inline constexpr std::int32_t kByteBias = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL ? 128 : 0;
+
+/// As `add_dots`, with kByteBias added to each byte of `a`.
+HWY_INLINE Sums add_biased_dots(Sums sums, Bytes a, Bytes b) {
+  if constexpr (kByteBias == 0) return add_dots(sums, a, b);
+  return add_positive_dots(sums, Xor(a, Set(ByteTag(), -128)), b);
+}
+
+/// Lane i is the total of `sums_of(first + i)`. Adding neighbours in rounds costs a third of what
+/// totalling each alone would.
+template <std::size_t kCount = kSumLanes, class SumsOf>
+HWY_INLINE Sums total_each(std::size_t first, const SumsOf& sums_of) {
+  if constexpr (kCount == 1) {
+    return sums_of(first);
+  } else {
+    const Sums low = total_each<kCount / 2>(first, sums_of);
+    const Sums high = total_each<kCount / 2>(first + kCount / 2, sums_of);
+    return Add(ConcatEven(SumTag(), high, low), ConcatOdd(SumTag(), high, low));
   }
 }
 

@@ -28,46 +28,55 @@ constexpr Key kCopyKey = static_cast<Key>(0.001F * kSteps) << kNodeBits;
 
 using FloatTag = hn::CappedTag<float, CosineBatch::kRows / 2>;
 
-/// distances[a * stride + b] lies between nodes a and b.
-void fill_distances(const VectorTable& table, std::span<const Neighbour> candidates,
-                    float* distances, std::size_t stride) {
-  const std::string blank(table.compared, '\0');
-  std::vector<std::string_view> nodes = {blank};
-  std::vector<std::string> narrowed;
-  narrowed.reserve(candidates.size());
-  for (const Neighbour& candidate : candidates) {
-    std::string_view row = table.row(candidate.row);
-    if (table.encoding != Encoding::int8) {
-      row = narrowed.emplace_back(encode_row(decode_row(row, table.encoding), Encoding::int8));
+/// Node 0, the query, has its distances already, and a blank in place of its vector.
+class NodeVectors {
+ public:
+  NodeVectors(const VectorTable& table, std::span<const Neighbour> candidates) {
+    narrowed_.reserve(candidates.size() + 1);
+    rows.push_back(narrowed_.emplace_back(table.compared, '\0'));
+    for (const Neighbour& candidate : candidates) {
+      std::string_view row = table.row(candidate.row);
+      for (std::size_t at = 0; at < row.size(); at += 64) __builtin_prefetch(&row[at]);
+      if (table.encoding != Encoding::int8) {
+        row = narrowed_.emplace_back(encode_row(decode_row(row, table.encoding), Encoding::int8));
+      }
+      rows.push_back(row);
     }
-    nodes.push_back(row);
   }
-  const CosineBatch batch(nodes, table.compared);
-  for (std::size_t first = 0; first < nodes.size(); first += CosineBatch::kRows) {
-    const std::size_t count = std::min(CosineBatch::kRows, nodes.size() - first);
-    batch.distances_to(std::span(nodes).subspan(first, count), distances + first, stride);
-  }
-  for (std::size_t node = 1; node < nodes.size(); ++node) {
-    distances[node] = distances[node * stride] = std::min(candidates[node - 1].distance, 2.0F);
-  }
-}
+
+  std::vector<std::string_view> rows;
+
+ private:
+  std::vector<std::string> narrowed_;
+};
 
 /// keys[a * stride + b] leads from node a to node b.
 std::unique_ptr<Key[]> keys_between(const VectorTable& table, std::span<const Neighbour> candidates,
                                     std::size_t stride) {
+  constexpr std::size_t kRows = CosineBatch::kRows;
   const FloatTag d;
   const hn::RebindToSigned<FloatTag> whole;
-  const std::size_t count = (candidates.size() + 1) * stride;
-  const auto distances = std::make_unique_for_overwrite<float[]>(count);
-  fill_distances(table, candidates, distances.get(), stride);
-  auto keys = std::make_unique_for_overwrite<Key[]>(count);
-  for (std::size_t first = 0; first < count; first += stride) {
-    for (std::size_t to = 0; to < stride; to += Lanes(d)) {
-      const auto distance = Max(Zero(d), LoadU(d, &distances[first + to]));
-      const auto steps = ConvertTo(whole, Mul(distance, Set(d, kSteps)));
-      StoreU(Or(hn::ShiftLeft<kNodeBits>(steps), Iota(whole, static_cast<Key>(to))), whole,
-             &keys[first + to]);
+  const NodeVectors vectors(table, candidates);
+  const std::size_t nodes = vectors.rows.size();
+  const CosineBatch batch(vectors.rows, table.compared);
+  std::vector<float> distances(nodes * kRows);
+  auto keys = std::make_unique_for_overwrite<Key[]>(nodes * stride);
+  for (std::size_t first = 0; first < nodes; first += kRows) {
+    batch.distances_to(std::span(vectors.rows).subspan(first, std::min(kRows, nodes - first)),
+                       distances.data());
+    for (std::size_t from = 0; from < nodes; ++from) {
+      for (std::size_t i = 0; i < kRows; i += Lanes(d)) {
+        const auto distance = Max(Zero(d), LoadU(d, &distances[from * kRows + i]));
+        const auto steps = ConvertTo(whole, Mul(distance, Set(d, kSteps)));
+        StoreU(Or(hn::ShiftLeft<kNodeBits>(steps), Iota(whole, static_cast<Key>(first + i))), whole,
+               &keys[from * stride + first + i]);
+      }
     }
+  }
+  for (std::size_t node = 1; node < nodes; ++node) {
+    const float distance = std::clamp(candidates[node - 1].distance, 0.0F, 2.0F);
+    keys[node * stride] = static_cast<Key>(distance * kSteps) << kNodeBits;
+    keys[node] = keys[node * stride] | static_cast<Key>(node);
   }
   return keys;
 }

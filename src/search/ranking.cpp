@@ -81,7 +81,12 @@ void rerank(const VectorTable& table, std::span<Neighbour> ranking) {
 std::vector<Neighbour> rank_rows(const VectorTable& table, const RowSet& allowed,
                                  const Probe& probe, const RankingOptions& options) {
   const std::size_t needed = rows_needed(probe, options);
-  std::vector<Neighbour> ranking = nearest_rows(table, allowed, probe, needed, options.threads);
+  return rank_nearest(table, nearest_rows(table, allowed, probe, needed, options.threads), probe,
+                      options);
+}
+
+std::vector<Neighbour> rank_nearest(const VectorTable& table, std::vector<Neighbour> ranking,
+                                    const Probe& probe, const RankingOptions& options) {
   if (options.break_ties) break_ties(ranking, options);
   if (diffuses(probe, options)) {
     probe.windows.rows == 0 ? rerank(table, ranking) : rerank_by_windows(table, probe, ranking);

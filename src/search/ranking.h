@@ -28,6 +28,10 @@ std::vector<Neighbour> rank_rows(const VectorTable& table, const RowSet& allowed
 /// How many of the `nearest_rows` decide that ranking.
 std::size_t rows_needed(const Probe& probe, const RankingOptions& options);
 
+/// The same ranking, from those rows.
+std::vector<Neighbour> rank_nearest(const VectorTable& table, std::vector<Neighbour> ranking,
+                                    const Probe& probe, const RankingOptions& options);
+
 /// Re-orders the start of a list that is sorted by cosine distance and holds at least the best
 /// kDiffusionCandidates, or all that there are.
 void rerank(const VectorTable& table, std::span<Neighbour> ranking);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <random>
 
-#include "search/distances.h"
 #include "support/support.h"
 
 namespace motifind {
@@ -25,32 +24,6 @@ std::string random_bytes(std::size_t count, int values) {
   for (char& byte : bytes)
     byte = static_cast<char>(static_cast<int>(random() % values) - values / 2);
   return bytes;
-}
-
-TEST(Scan, EqualsASortOfAllAllowedRowsOnAnyNumberOfThreads) {
-  // Few values are compared, so many rows tie; the rows are long, so there are several tasks.
-  const std::string bytes = random_bytes(20'000 * 256, 5);
-  const VectorTable table{bytes.data(), 20'000, 256, Encoding::int8, 5};
-  const Probe probe{Distance::cosine, {{std::string(table.row(77))}}};
-  std::vector<float> distances(table.rows);
-  compute_distances(probe.distance, probe.like[0][0], table, 0, distances);
-  RowSet allowed(table.rows, false);
-  std::vector<Neighbour> sorted;
-  for (RowId row = 0; row < table.rows; ++row) {
-    if (row % 3 == 0 || row / 1000 == 4) continue;
-    allowed.insert(row);
-    sorted.push_back({row, distances[row]});
-  }
-  std::ranges::stable_sort(sorted, {}, &Neighbour::distance);
-
-  for (const std::size_t count : {1, 10, 400, 50'000}) {
-    std::vector<Neighbour> expected = sorted;
-    const float bound = sorted[std::min(count, sorted.size()) - 1].distance;
-    std::erase_if(expected, [&](const Neighbour& n) { return n.distance > bound; });
-    for (const unsigned threads : {1, 3}) {
-      EXPECT_EQ(nearest_rows(table, allowed, probe, count, threads), expected) << count;
-    }
-  }
 }
 
 TEST(Ranking, ALargerCountOnlyExtendsTheList) {

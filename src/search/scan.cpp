@@ -1,152 +1,205 @@
+// Rows are taken a block at a time. A screen rules most of them out, and the rest are scored
+// exactly.
 #include "search/scan.h"
 
 #include <algorithm>
 #include <array>
-#include <limits>
-#include <tuple>
+#include <atomic>
+#include <bit>
+#include <deque>
 
 #include "base/parallel.h"
-#include "search/distances.h"
+#include "search/screen.h"
 
 namespace motifind {
 namespace {
 
-/// Rows scored at once; few enough to stay in cache while each example passes over them.
-constexpr std::size_t kBlockRows = 128;
-/// The least work that repays starting a thread.
-constexpr std::size_t kTaskBytes = 2 << 20;
-constexpr float kNearestFactor = 4;
+/// The least work that repays starting a thread: bytes of rows, times the vectors that they meet.
+constexpr std::size_t kTaskBytes = 4 << 20;
+/// The vectors that meet the rows in one pass. They stay in the cache, and so do their floors.
+constexpr std::size_t kPassBytes = 128 << 10;
+/// More rows of a block than this are quicker to score in one run than one by one.
+constexpr int kFewRows = kBlockRows / 4;
+/// Single rows are fetched from memory while this many gather.
+constexpr std::size_t kMostFetched = 16;
+constexpr std::size_t kMostDeferred = 1 << 17;
+constexpr std::size_t kLongestRest = 64;
+constexpr std::size_t kCacheLine = 64;
 
-using Block = std::array<float, kBlockRows>;
-
-/// Keeps the best rows that it is offered, and those that tie with the last of them.
-class alignas(64) BestRows {
- public:
-  explicit BestRows(std::size_t count) : count_(count), trim_at_(2 * count) {}
-
-  float bound() const { return bound_; }
-
-  void add(Neighbour neighbour) {
-    kept_.push_back(neighbour);
-    if (kept_.size() >= trim_at_) trim();
+/// One reading of the table, for as many probes as fit.
+struct Pass {
+  Pass(const VectorTable& rows, std::span<const Probe> waiting, std::size_t count) : table(rows) {
+    std::vector<std::string_view> liked;
+    for (const Probe& probe : waiting) {
+      if (liked.size() * table.row_bytes() >= kPassBytes) break;
+      for (const Example& example : probe.like)
+        liked.insert(liked.end(), example.begin(), example.end());
+      first_vectors.push_back(liked.size());
+      best.emplace_back(count);
+    }
+    probes = waiting.first(best.size());
+    // Windows have no sketches, and a picture's floor would have to hold for them too.
+    if (probes[0].windows.rows == 0) screen = screen_for(table, probes[0].distance, liked);
   }
 
-  std::vector<Neighbour> take() {
-    if (kept_.size() > count_) trim();
-    return std::move(kept_);
+  std::size_t vectors() const { return first_vectors.back(); }
+
+  const VectorTable& table;
+  std::span<const Probe> probes;
+  /// Probe p has the screen's vectors from first_vectors[p] up to first_vectors[p + 1].
+  std::vector<std::size_t> first_vectors = {0};
+  std::deque<BestRows> best;
+  Screen screen;
+};
+
+/// One thread's part in a pass. Sets of a block's rows are the bits of a word.
+class Scanner {
+ public:
+  explicit Scanner(Pass& pass) : pass_(pass), floors_(pass.vectors() * kBlockRows) {}
+
+  void scan(std::size_t first, std::uint64_t rows) {
+    if (is_worth_screening(first, rows)) return screen(first, rows);
+    scores_.fill(0);
+    for (std::size_t probe = 0; probe < pass_.probes.size(); ++probe) {
+      score(probe, first, rows, scores_.data());
+    }
+  }
+
+  void finish() {
+    for (const Hopeful& hopeful : deferred_) {
+      if (hopeful.floor <= pass_.best[hopeful.probe].bound()) fetch(hopeful);
+    }
+    deferred_.clear();
+    score_fetched();
   }
 
  private:
-  void trim() {
-    const auto last = kept_.begin() + static_cast<std::ptrdiff_t>(count_ - 1);
-    std::ranges::nth_element(kept_, last, {}, &Neighbour::distance);
-    bound_ = last->distance;
-    std::erase_if(kept_, [&](const Neighbour& kept) { return kept.distance > bound_; });
-    trim_at_ = 2 * kept_.size();
+  struct Hopeful {
+    std::uint32_t probe;
+    RowId row;
+    float floor;
+  };
+
+  bool is_worth_screening(std::size_t first, std::uint64_t rows) {
+    if (!pass_.screen || first + 2 * kBlockRows > pass_.table.rows) return false;
+    if (rest_ == 0) return std::popcount(rows) > kFewRows / 2;
+    --rest_;
+    return false;
   }
 
-  std::size_t count_;
-  std::size_t trim_at_;
-  float bound_ = std::numeric_limits<float>::infinity();
-  std::vector<Neighbour> kept_;
+  /// While the screen rules out too little, as among pictures that are all alike, it rests for ever
+  /// more blocks. So a scan is never much slower than one without it.
+  void screen(std::size_t first, std::uint64_t rows) {
+    pass_.screen(first, floors_.data());
+    std::size_t failures = 0;
+    for (std::size_t probe = 0; probe < pass_.probes.size(); ++probe) {
+      const std::size_t v = pass_.first_vectors[probe];
+      const float* floors = &floors_[v * kBlockRows];
+      if (pass_.first_vectors[probe + 1] - v > 1) {
+        score_floors(pass_.probes[probe], floors, scores_);
+        floors = scores_.data();
+      }
+      const std::uint64_t hopeful = rows & rows_within(floors, pass_.best[probe].bound());
+      if (hopeful != 0 && !score(probe, first, hopeful, floors)) ++failures;
+    }
+    const bool has_failed = 2 * failures > pass_.probes.size();
+    rest_ = has_failed ? next_rest_ : 0;
+    next_rest_ = has_failed ? std::min(2 * next_rest_ + 1, kLongestRest) : 0;
+  }
+
+  /// Returns whether the rows were few. Of a few, those that will probably miss the bound are left
+  /// to the end, when it is tightest.
+  bool score(std::size_t probe, std::size_t first, std::uint64_t rows, const float* floors) {
+    if (std::popcount(rows) > kFewRows) {
+      score_together(probe, first, rows);
+      return false;
+    }
+    const float promising = pass_.best[probe].bound() - usual_gap_;
+    for (; rows != 0; rows &= rows - 1) {
+      const int i = std::countr_zero(rows);
+      const Hopeful hopeful{static_cast<std::uint32_t>(probe), static_cast<RowId>(first + i),
+                            floors[i]};
+      hopeful.floor <= std::max(0.0F, promising) ? fetch(hopeful) : deferred_.push_back(hopeful);
+    }
+    if (deferred_.size() >= kMostDeferred) finish();
+    return true;
+  }
+
+  void score_together(std::size_t probe, std::size_t first, std::uint64_t rows) {
+    BestRows& best = pass_.best[probe];
+    score_rows(pass_.table, pass_.probes[probe], first,
+               std::span(scores_).first(std::bit_width(rows)));
+    std::array<Neighbour, kBlockRows> good;
+    std::size_t count = 0;
+    for (rows &= rows_within(scores_.data(), best.bound()); rows != 0; rows &= rows - 1) {
+      const int i = std::countr_zero(rows);
+      good[count++] = {static_cast<RowId>(first + i), scores_[i]};
+    }
+    if (count != 0) best.offer(std::span(good).first(count));
+  }
+
+  void fetch(const Hopeful& hopeful) {
+    if (fetched_.size() == kMostFetched) score_fetched();
+    const std::string_view bytes = pass_.table.row(hopeful.row);
+    for (std::size_t at = 0; at < bytes.size(); at += kCacheLine) __builtin_prefetch(&bytes[at]);
+    fetched_.push_back(hopeful);
+  }
+
+  void score_fetched() {
+    for (const auto [probe, row, floor] : fetched_) {
+      Neighbour scored{row};
+      score_rows(pass_.table, pass_.probes[probe], row, {&scored.distance, 1});
+      if (scored.distance <= pass_.best[probe].bound()) pass_.best[probe].offer({&scored, 1});
+      if (floor > 0) usual_gap_ += (0.75F * (scored.distance - floor) - usual_gap_) / 16;
+    }
+    fetched_.clear();
+  }
+
+  Pass& pass_;
+  std::vector<float> floors_;
+  std::array<float, kBlockRows> scores_{};
+  std::vector<Hopeful> fetched_;
+  std::vector<Hopeful> deferred_;
+  /// Most scores exceed their floors by this much. It decides only when a row is scored.
+  float usual_gap_ = 0;
+  std::size_t rest_ = 0;
+  std::size_t next_rest_ = 0;
 };
 
-void distances_to(const Example& example, Distance distance, const VectorTable& table,
-                  std::size_t first, std::span<float> out) {
-  compute_distances(distance, example[0], table, first, out);
-  if (example.size() == 1) return;
-  std::vector<float> other(out.size());
-  for (std::size_t form = 1; form < example.size(); ++form) {
-    compute_distances(distance, example[form], table, first, other);
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::min(out[i], other[i]);
-  }
-}
-
-/// Fills `distances`, one for each of the row's windows, unless it has none.
-std::optional<std::size_t> nearest_window(const Example& example, const Probe& probe,
-                                          std::size_t row, std::span<float> distances) {
-  const std::size_t first = row * distances.size();
-  if (distances.empty() || is_blank(probe.windows.row(first))) return std::nullopt;
-  distances_to(example, probe.distance, probe.windows, first, distances);
-  return std::ranges::min_element(distances) - distances.begin();
-}
-
-/// out[i] = the distance from `example` to row `first + i`, or to its nearest window.
-void distances_to_pictures(const Example& example, const Probe& probe, const VectorTable& table,
-                           std::size_t first, std::span<float> out) {
-  distances_to(example, probe.distance, table, first, out);
-  std::vector<float> distances(probe.windows.rows / table.rows);
-  for (std::size_t i = 0; i < out.size() && !distances.empty(); ++i) {
-    if (const auto window = nearest_window(example, probe, first + i, distances)) {
-      out[i] = std::min(out[i], distances[*window]);
+void run(Pass& pass, const RowSet& allowed, unsigned threads) {
+  const VectorTable& table = pass.table;
+  const std::size_t windows = pass.probes[0].windows.rows / table.rows;
+  const std::size_t block_bytes = kBlockRows * table.row_bytes() * (1 + windows) * pass.vectors();
+  const std::size_t task_rows = (kTaskBytes / block_bytes + 1) * kBlockRows;
+  const std::size_t workers =
+      std::min<std::size_t>(thread_count(threads), table.rows / task_rows + 1);
+  std::atomic<std::size_t> next_row = 0;
+  parallel_for(workers, threads, [&](std::size_t, unsigned) {
+    Scanner scanner(pass);
+    for (std::size_t begin = 0; (begin = next_row.fetch_add(task_rows)) < table.rows;) {
+      for (std::size_t first = begin; first < std::min(table.rows, begin + task_rows);
+           first += kBlockRows) {
+        if (const std::uint64_t rows = allowed.word_at(first)) scanner.scan(first, rows);
+      }
     }
-  }
-}
-
-void score_block(const VectorTable& table, const Probe& probe, std::size_t first,
-                 std::span<float> scores) {
-  if (probe.like.size() == 1) {
-    return distances_to_pictures(probe.like[0], probe, table, first, scores);
-  }
-  Block block;
-  const std::span<float> distances(block.data(), scores.size());
-  Block nearest;
-  nearest.fill(std::numeric_limits<float>::infinity());
-  std::ranges::fill(scores, 0.0F);
-  for (const Example& example : probe.like) {
-    distances_to_pictures(example, probe, table, first, distances);
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      scores[i] += distances[i] / probe.like.size();
-      nearest[i] = std::min(nearest[i], distances[i]);
-    }
-  }
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    scores[i] = std::min(scores[i], kNearestFactor * nearest[i]);
-  }
+    scanner.finish();
+  });
 }
 
 }  // namespace
 
-Meeting meet(const Example& example, const VectorTable& table, const Probe& probe, RowId row) {
-  Meeting meeting{0, table.row(row)};
-  distances_to(example, probe.distance, table, row, {&meeting.distance, 1});
-  std::vector<float> distances(probe.windows.rows / table.rows);
-  if (const auto window = nearest_window(example, probe, row, distances);
-      window && distances[*window] < meeting.distance) {
-    return {distances[*window], probe.windows.row(row * distances.size() + *window), window};
-  }
-  return meeting;
-}
-
-std::vector<Neighbour> nearest_rows(const VectorTable& table, const RowSet& allowed,
-                                    const Probe& probe, std::size_t count, unsigned threads) {
+Rankings nearest_rows(const VectorTable& table, const RowSet& allowed,
+                      std::span<const Probe> probes, std::size_t count, unsigned threads) {
+  Rankings nearest(probes.size());
   count = std::min(count, table.rows);
-  if (count == 0) return {};
-  const std::size_t bytes_each = table.row_bytes() * (1 + probe.windows.rows / table.rows);
-  const std::size_t task_rows = (kTaskBytes / bytes_each / kBlockRows + 1) * kBlockRows;
-  std::vector<BestRows> best(thread_count(threads), BestRows(count));
-  parallel_for((table.rows + task_rows - 1) / task_rows, threads,
-               [&](std::size_t task, unsigned worker) {
-                 const std::size_t task_end = std::min(table.rows, (task + 1) * task_rows);
-                 Block scores;
-                 for (std::size_t first = task * task_rows; first < task_end; first += kBlockRows) {
-                   const std::size_t rows = std::min(kBlockRows, task_end - first);
-                   if (!allowed.may_contain(first, first + rows)) continue;
-                   score_block(table, probe, first, std::span(scores).first(rows));
-                   for (std::size_t i = 0; i < rows; ++i) {
-                     if (scores[i] <= best[worker].bound() && allowed.contains(first + i)) {
-                       best[worker].add({static_cast<RowId>(first + i), scores[i]});
-                     }
-                   }
-                 }
-               });
-
-  BestRows merged(count);
-  for (BestRows& part : best) {
-    for (const Neighbour& neighbour : part.take()) merged.add(neighbour);
+  for (std::size_t done = 0; count != 0 && done < probes.size();) {
+    Pass pass(table, probes.subspan(done), count);
+    run(pass, allowed, threads);
+    parallel_for(pass.best.size(), threads, [&](std::size_t probe, unsigned) {
+      nearest[done + probe] = pass.best[probe].take();
+    });
+    done += pass.best.size();
   }
-  std::vector<Neighbour> nearest = merged.take();
-  std::ranges::sort(nearest, {}, [](const Neighbour& n) { return std::tuple(n.distance, n.row); });
   return nearest;
 }
 

@@ -64,6 +64,8 @@ class Catalogue {
   void visit_folder(std::string_view folder, const EntryVisitor& visit);
   /// The file at `path`, or all files below it.
   void visit_under(std::string_view path, const EntryVisitor& visit);
+  /// Those of the first `rows` rows that have a name there.
+  RowSet rows_under(std::string_view path, std::size_t rows);
   void visit_all(const EntryVisitor& visit);
   /// The folders at or below `path` that hold entries, each ending in a slash.
   std::vector<std::string> folders_under(std::string_view path);

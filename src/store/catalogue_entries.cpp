@@ -82,6 +82,14 @@ void Catalogue::visit_under(std::string_view path, const EntryVisitor& visit) {
   for (const std::string& folder : folders_under(path)) visit_folder(folder, visit);
 }
 
+RowSet Catalogue::rows_under(std::string_view path, std::size_t rows) {
+  RowSet found(rows, false);
+  visit_under(path, [&](const EntryRecord& entry) {
+    if (entry.row && *entry.row < rows) found.insert(*entry.row);
+  });
+  return found;
+}
+
 void Catalogue::visit_all(const EntryVisitor& visit) { visit_entries(visit, SELECT_ENTRIES); }
 
 std::vector<std::string> Catalogue::folders_under(std::string_view path) {

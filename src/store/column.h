@@ -16,6 +16,8 @@
 namespace motifind {
 
 inline constexpr std::string_view kVectorColumn = "vectors";
+/// Its rows follow from the vectors, so damage to it loses nothing. Not every index has it.
+inline constexpr std::string_view kSketchColumn = "sketches";
 
 /// What the catalogue records of a column.
 struct ColumnState {

@@ -33,6 +33,7 @@ std::size_t keep_named_rows(Writer& writer, const Commit& commit) {
 std::vector<RowId> damaged_rows(const Commit& commit) {
   std::vector<RowId> damaged;
   for (const auto& [name, column] : commit.columns) {
+    if (name == kSketchColumn) continue;
     const std::vector<RowId> rows = column.damaged_rows();
     damaged.insert(damaged.end(), rows.begin(), rows.end());
   }
@@ -41,7 +42,7 @@ std::vector<RowId> damaged_rows(const Commit& commit) {
   return damaged;
 }
 
-void drop_damaged_rows(Writer& writer) {
+void drop_damaged_rows(Writer& writer, const Sketching& sketching) {
   Catalogue& catalogue = writer.catalogue();
   const auto commit = load_commit(writer.folder(), catalogue, Damage::tolerate);
   const std::vector<RowId> damaged = damaged_rows(*commit);
@@ -50,13 +51,22 @@ void drop_damaged_rows(Writer& writer) {
     catalogue.forget_content(row);
   }
   // Rows keep their numbers, so the vectors of files that are gone for now stay too.
-  for (const auto& [name, column] : commit->columns) {
-    ColumnWriter copy = writer.next_generation(name, column.state().row_bytes);
-    const std::string blank(column.state().row_bytes, '\0');
+  const auto rewrite = [&](std::string_view name, std::size_t row_bytes, const auto& cell_of) {
+    ColumnWriter copy = writer.next_generation(name, row_bytes);
+    const std::string blank(row_bytes, '\0');
     for (RowId row = 0; row < commit->rows; ++row) {
-      copy.append(std::ranges::binary_search(damaged, row) ? blank : column.row(row));
+      std::ranges::binary_search(damaged, row) ? copy.append(blank) : copy.append(cell_of(row));
     }
     writer.replace_column(std::move(copy));
+  };
+  for (const auto& [name, column] : commit->columns) {
+    if (name == kSketchColumn) continue;
+    rewrite(name, column.state().row_bytes, std::bind_front(&ColumnReader::row, &column));
+  }
+  if (sketching.bytes != 0) {
+    const ColumnReader& vectors = commit->column(kVectorColumn);
+    rewrite(kSketchColumn, sketching.bytes,
+            [&](RowId row) { return sketching.of(vectors.row(row)); });
   }
   writer.commit();
 }

@@ -25,6 +25,13 @@ const ColumnReader& Commit::column(std::string_view name) const {
   return found->second;
 }
 
+std::vector<ColumnState> Commit::column_states() const {
+  std::vector<ColumnState> states;
+  states.reserve(columns.size());
+  for (const auto& [name, column] : columns) states.push_back(column.state());
+  return states;
+}
+
 std::shared_ptr<const Commit> load_commit(const std::filesystem::path& folder, Catalogue& catalogue,
                                           Damage damage, const Commit* earlier) {
   const auto commit = std::make_shared<Commit>();
@@ -54,14 +61,20 @@ std::shared_ptr<const Commit> load_commit(const std::filesystem::path& folder, C
   return commit;
 }
 
+std::unique_ptr<Catalogue> Reader::take_idle() {
+  const std::lock_guard lock(mutex_);
+  while (!idle_.empty()) {
+    auto catalogue = std::move(idle_.back());
+    idle_.pop_back();
+    if (!catalogue->database().has_moved()) return catalogue;
+  }
+  return nullptr;
+}
+
 std::unique_ptr<Catalogue> Reader::connect() {
+  if (auto idle = take_idle()) return idle;
   {
     const std::lock_guard lock(mutex_);
-    while (!idle_.empty()) {
-      auto catalogue = std::move(idle_.back());
-      idle_.pop_back();
-      if (!catalogue->database().has_moved()) return catalogue;
-    }
     latest_.reset();  // The index may have been made anew, and then repeats the old revisions.
   }
   const FolderState state = inspect_folder(folder_);
@@ -95,6 +108,17 @@ Reader::Snapshot::Snapshot(Reader& reader, Damage damage)
       catalogue_->database().roll_back();
     }
   }
+}
+
+std::unique_ptr<Reader::Snapshot> Reader::Snapshot::twin() const {
+  const Database& own = catalogue_->database();
+  if (own.has_moved()) return nullptr;
+  std::unique_ptr<Catalogue> other = reader_.take_idle();
+  if (!other) other = std::make_unique<Catalogue>(open_catalogue(folder()));
+  if (own.has_moved()) return nullptr;  // Then `other` may belong to its successor.
+  other->database().run("BEGIN");
+  std::unique_ptr<Snapshot> twin(new Snapshot(*this, std::move(other)));
+  return twin->catalogue_->revision() == commit_->revision ? std::move(twin) : nullptr;
 }
 
 Reader::Snapshot::~Snapshot() {

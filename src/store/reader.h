@@ -25,6 +25,7 @@ struct Commit {
   RowSet named_rows;
 
   const ColumnReader& column(std::string_view name) const;
+  std::vector<ColumnState> column_states() const;
 };
 
 enum class Damage { refuse, tolerate };
@@ -51,13 +52,21 @@ class Reader {
     Catalogue& catalogue() const { return *catalogue_; }
     const Commit& commit() const { return *commit_; }
 
+    /// The same view, for another thread. None if the index has changed since.
+    std::unique_ptr<Snapshot> twin() const;
+
    private:
+    Snapshot(const Snapshot& first, std::unique_ptr<Catalogue> catalogue)
+        : reader_(first.reader_), catalogue_(std::move(catalogue)), commit_(first.commit_) {}
+
     Reader& reader_;
     std::unique_ptr<Catalogue> catalogue_;
     std::shared_ptr<const Commit> commit_;
   };
 
  private:
+  /// None if each open catalogue is in use, or belongs to an index that has been replaced.
+  std::unique_ptr<Catalogue> take_idle();
   std::unique_ptr<Catalogue> connect();
   std::shared_ptr<const Commit> commit_seen_by(Catalogue& catalogue);
 

@@ -114,7 +114,7 @@ TEST_F(Store, RefusesAChangedRowUntilItIsDropped) {
   EXPECT_TRUE(fails_with(ErrorCode::bad_index, "vectors-1.rows", [&] { stored(); }));
   EXPECT_TRUE(fails_with(ErrorCode::bad_index, "--repair", [&] { open(); }));
   Writer writer = open(Damage::tolerate);
-  drop_damaged_rows(writer);
+  drop_damaged_rows(writer, {});
   EXPECT_THAT(stored(), ElementsAre("aaaa", "cccc"));
 }
 

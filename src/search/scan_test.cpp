@@ -1,0 +1,210 @@
+#include "search/scan.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "search/distances.h"
+#include "search/screen.h"
+#include "search/sketch.h"
+#include "support/support.h"
+
+namespace motifind {
+namespace {
+
+/// Rows in clusters of every tightness, with copies and the extremes that a sketch must survive.
+class Rows {
+ public:
+  Rows(ValueKind kind, std::size_t length, std::size_t count, unsigned seed)
+      : kind_(kind), length_(length), random_(seed) {
+    for (std::size_t row = 0; row < count; ++row) {
+      const std::string vector = next();
+      vectors_ += vector;
+      sketches_ += sketch_of(vector, kind);
+    }
+  }
+
+  VectorTable table(std::size_t compared) const {
+    const Encoding encoding = encoding_of(kind_);
+    const std::size_t rows = vectors_.size() / length_ / value_bytes(encoding);
+    return {vectors_.data(), rows, length_, encoding, compared, sketches_.data()};
+  }
+
+  std::string next() {
+    std::mt19937 cluster(random_() % 12);
+    const double spread = std::array{0.0, 0.02, 0.2, 1.0}[random_() % 4];
+    const unsigned oddity = random_() % 40;
+    const double scale = std::exp(cluster() % 18);
+    Values values(length_);
+    for (std::size_t i = 0; i < length_; ++i) {
+      double value = uniform(cluster) + spread * uniform(random_);
+      if (oddity == 0) value = 0;
+      if (oddity == 1) value = i == 0 ? 1 : 0;
+      if (oddity == 2) value = 1;
+      if (oddity == 3 && i < length_ / 2) value = 0;
+      if (oddity == 5 && i >= length_ / 2) value = 0;
+      if (oddity == 4) value = random_() % 2 == 0 ? -2 : 2;
+      values[i] = kind_ == ValueKind::bytes ? value : std::floor(scale * std::exp(3 * value) / 20);
+    }
+    return encode_row(values, encoding_of(kind_));
+  }
+
+ private:
+  static double uniform(std::mt19937& random) { return static_cast<double>(random()) / 0x1p31 - 1; }
+
+  ValueKind kind_;
+  std::size_t length_;
+  std::mt19937 random_;
+  std::string vectors_;
+  std::string sketches_;
+};
+
+struct Case {
+  ValueKind kind;
+  std::size_t length;
+  std::size_t compared;
+  Distance distance;
+  std::size_t queries;
+};
+
+constexpr std::array kCases = {
+    Case{ValueKind::bytes, 256, 256, Distance::cosine, 3},
+    Case{ValueKind::bytes, 256, 128, Distance::cosine, 3},
+    Case{ValueKind::bytes, 256, 256, Distance::cosine, 21},
+    Case{ValueKind::bytes, 256, 101, Distance::cosine, 14},
+    Case{ValueKind::counts, 472, 472, Distance::d1sq, 3},
+    Case{ValueKind::counts, 472, 100, Distance::d1sq, 3},
+    Case{ValueKind::counts, 10, 10, Distance::d1, 3},
+    Case{ValueKind::counts, 59, 59, Distance::canberra, 3},
+};
+
+TEST(Screen, NoFloorExceedsItsDistance) {
+  for (const Case& one : kCases) {
+    Rows rows(one.kind, one.length, 3 * kBlockRows, one.length);
+    const VectorTable table = rows.table(one.compared);
+    for (int round = 0; round < 8; ++round) {
+      std::vector<std::string> queries(one.queries);
+      std::ranges::generate(queries, [&] { return rows.next(); });
+      test::for_each_simd_target([&] {
+        const Screen screen = screen_for(
+            table, one.distance, std::vector<std::string_view>(queries.begin(), queries.end()));
+        std::vector<float> floors(queries.size() * kBlockRows), exact(floors.size());
+        const std::size_t first = round % 2 * kBlockRows;
+        screen(first, floors.data());
+        for (std::size_t q = 0; q < queries.size(); ++q) {
+          compute_distances(one.distance, queries[q], table, first,
+                            std::span(exact).subspan(q * kBlockRows, kBlockRows));
+        }
+        EXPECT_TRUE(std::ranges::equal(floors, exact, std::less_equal())) << one.compared;
+      });
+    }
+  }
+}
+
+TEST(Screen, BoundsEveryPairOfSmallCountsAndOfAnyRatio) {
+  Values counts(3 * kBlockRows);
+  for (std::size_t i = 0; i < counts.size(); ++i)
+    counts[i] = i < 40 ? i : 40 * std::pow(1.13, i - 39);
+  const std::string column = encode_row(counts, Encoding::float32);
+  std::string sketches;
+  for (const double count : counts) {
+    sketches += sketch_of(encode_row(Values{count}, Encoding::float32), ValueKind::counts);
+  }
+  const VectorTable table{column.data(), counts.size(), 1, Encoding::float32, 1, sketches.data()};
+  for (double count = 0; count < 1e7; count = std::ceil(count * 1.003 + 0.1)) {
+    const std::string query = encode_row(Values{count}, Encoding::float32);
+    const Screen screen = screen_for(table, Distance::d1, std::array{std::string_view(query)});
+    std::array<float, 2 * kBlockRows> floors, exact;
+    screen(0, floors.data());
+    screen(kBlockRows, floors.data() + kBlockRows);
+    compute_distances(Distance::d1, query, table, 0, exact);
+    ASSERT_TRUE(std::ranges::equal(floors, exact, std::less_equal())) << count;
+  }
+}
+
+/// Indexes store sketches, so a change here is a change of their format.
+TEST(Sketch, WorkedOutOnPaper) {
+  // 32 ln 0.5 = -22.2, 32 ln 1.5 = 13.0, and 32 ln 10000.5 = 294.7.
+  EXPECT_EQ(sketch_of(encode_row(Values{0, 1, 10'000}, Encoding::float32), ValueKind::counts),
+            (std::string{char(256 - 22), 13, 295 - 256}));
+  EXPECT_EQ(sketch_bytes(ValueKind::counts, 472), 320);
+
+  // Values 0 and 129 turn into (0.6 +- 0.8) / 16, minus where i has just one of bits 0 and 7. Those
+  // are 11.68 and 6.90 on the grid, and 0.32 and 0.10 steps from it: an error of 20.1 / 255.
+  Values values(256);
+  values[0] = 3;
+  values[129] = 4;
+  std::string expected;
+  for (int i = 0; i < 64; ++i) expected += {12 | 7 << 4, char(7 | 12 << 4)};
+  expected += {21, char(153)};
+  EXPECT_EQ(sketch_of(encode_row(values, Encoding::int8), ValueKind::bytes), expected);
+}
+
+/// Every allowed row, scored alone and sorted.
+std::vector<Neighbour> full_scan(const VectorTable& table, const RowSet& allowed,
+                                 const Probe& probe, std::size_t count) {
+  std::vector<Neighbour> sorted;
+  for (RowId row = 0; row < table.rows; ++row) {
+    if (!allowed.contains(row)) continue;
+    score_rows(table, probe, row, {&sorted.emplace_back(Neighbour{row}).distance, 1});
+  }
+  std::ranges::stable_sort(sorted, {}, &Neighbour::distance);
+  const float bound = sorted[std::min(count, sorted.size()) - 1].distance;
+  std::erase_if(sorted, [&](const Neighbour& n) { return n.distance > bound; });
+  return sorted;
+}
+
+TEST(Scan, PrunedEqualsFullWithAnyFilterFeedbackCountAndThreads) {
+  std::mt19937 random(1);
+  for (const Case& one : kCases) {
+    Rows rows(one.kind, one.length, 3000 + random() % 64, random());
+    const VectorTable table = rows.table(one.compared);
+    for (const std::size_t count : {1, 10, 400, 5000}) {
+      RowSet allowed(table.rows, count < 10);
+      for (RowId row = 0; row < table.rows; ++row) {
+        if (random() % 8 < row / 300) allowed.insert(row);
+      }
+      std::vector<Probe> probes(one.queries, {one.distance});
+      for (Probe& probe : probes) probe.like = {{rows.next()}};
+      probes[1].like[0].push_back(rows.next());
+      probes[2].like.insert(probes[2].like.end(), {{rows.next(), rows.next()}, {rows.next()}});
+      std::vector<std::vector<Neighbour>> expected;
+      for (const Probe& probe : probes) expected.push_back(full_scan(table, allowed, probe, count));
+      for (const unsigned threads : {1, 3}) {
+        EXPECT_EQ(nearest_rows(table, allowed, probes, count, threads), expected)
+            << one.compared << " values, the best " << count;
+      }
+    }
+  }
+}
+
+TEST(Scan, ManyProbesTakeSeveralPasses) {
+  Rows rows(ValueKind::counts, 472, 300, 1);
+  const VectorTable table = rows.table(472);
+  const RowSet all(table.rows, true);
+  std::vector<Probe> probes(150, {Distance::d1sq});
+  for (Probe& probe : probes) probe.like = {{rows.next()}};
+  const auto found = nearest_rows(table, all, probes, 2);
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    EXPECT_EQ(found[i], full_scan(table, all, probes[i], 2)) << i;
+  }
+}
+
+/// With every row made a copy of the query behind its sketch's back, only pruning can leave any
+/// out.
+TEST(Scan, RulesOutMostRowsByTheirSketches) {
+  for (const Case& one : {kCases[0], kCases[1], kCases[4]}) {
+    Rows rows(one.kind, one.length, 2000, 1);
+    VectorTable table = rows.table(one.compared);
+    const std::string query(table.row(0));
+    std::string copies;
+    for (std::size_t row = 0; row < table.rows; ++row) copies += query;
+    table.data = copies.data();
+    const auto found =
+        nearest_rows(table, RowSet(table.rows, true), {one.distance, {{query}}}, 1, 1);
+    EXPECT_LT(found.size(), table.rows / 3) << one.compared;
+  }
+}
+
+}  // namespace
+}  // namespace motifind
