@@ -164,3 +164,15 @@ def test_a_sheet_takes_a_piped_query_and_spares_the_index(motifind, tree, tmp_pa
     assert (tmp_path / "sheet.html").read_text().count("<img") == 5
     target = motifind.db / "catalogue.sqlite"
     assert "inside an index" in motifind.error("search", tree / "a.jpg", "--html", target, status=2)
+
+
+def test_two_roots_that_link_to_one_folder_do_not_trade_its_names(motifind, photos, tmp_path):
+    for root in ("one", "two"):
+        (tmp_path / root).mkdir()
+        (tmp_path / root / "link").symlink_to(photos)
+    motifind.index(tmp_path / "one", tmp_path / "two")
+    found = motifind.found(photos / "0.jpg")
+    for roots in (["two"], [], ["one"], ["two"]):
+        assert motifind.index(*(tmp_path / root for root in roots))["unchanged"] == 6
+        assert motifind.found(photos / "0.jpg") == found
+    assert motifind.index(photos) == {"moved": 6}

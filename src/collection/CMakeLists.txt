@@ -1,5 +1,6 @@
 motifind_module(collection
   SOURCES
+    adding_regions.cpp
     browsing.cpp
     collection.cpp
     crash_journal.cpp
@@ -24,6 +25,7 @@ motifind_module(collection
     planning.cpp
     reachability.cpp
     rebuild.cpp
+    rewriting.cpp
     search_scope.cpp
     searching.cpp
     shard_search.cpp

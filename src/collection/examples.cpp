@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "collection/features.h"
 #include "collection/with_source.h"
 
@@ -30,11 +32,17 @@ Example example_of(const Descriptor& descriptor, const Query& query, bool any_or
     return {checked_vector(descriptor, *values)};
   }
   DecodeOptions decoding = descriptor.decode_options();
+  const int needed = decoding.long_side;
   if (region) decoding.long_side = 0;
   const Encoding encoding = encoding_of(descriptor.info().kind);
   Example example;
   with_source(std::get<PictureSource>(query), decoding, [&](ImageView image) {
     if (region) image = region_of(image, *region);
+    // `describe` would shrink it so too, but only after each turn of all its pixels.
+    Image small;
+    if (needed != 0 && std::max(image.width, image.height) / 2 >= needed) {
+      image = small = resize_to_long_side(image, needed);
+    }
     example.push_back(encode_row(descriptor.describe(image), encoding));
     for (int orientation = 2; any_orientation && orientation <= 8; ++orientation) {
       example.push_back(encode_row(descriptor.describe(orient(image, orientation)), encoding));

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/natural_order.h"
 #include "base/paths.h"
+#include "collection/adding_regions.h"
 #include "collection/descriptors.h"
 #include "collection/entries.h"
 #include "collection/ingest.h"
@@ -58,6 +59,27 @@ std::size_t follow_moves(Catalogue& catalogue, Places& places, const MoveFinder&
   return dropped;
 }
 
+/// Where two roots link to one place, a run that walks only one leaves the other its names. Returns
+/// how many entries have theirs back.
+std::size_t restore_names(Catalogue& catalogue, const Places& places, const PathSet& starts,
+                          const MoveFinder& moves) {
+  std::size_t restored = 0;
+  for (const EntryRecord& entry : moves.relinked()) {
+    const auto is_start = [&](std::string_view at) { return starts.contains(at); };
+    if (any_up_from(entry.name, is_start) || !places.covers(entry.name)) continue;
+    catalogue.put(entry);
+    ++restored;
+  }
+  return restored;
+}
+
+/// Each file counts once, so these leave the outcome that an earlier step gave them.
+void recount(std::size_t files, std::size_t& from, std::size_t& to) {
+  files = std::min(files, from);
+  from -= files;
+  to += files;
+}
+
 /// The descriptor for new pictures. Regions that an index lacks are added after the refresh.
 Descriptor descriptor_for_refresh(WriteAccess& access, DescriptorChoice choice) {
   const StoredState stored = stored_state(access);
@@ -106,10 +128,26 @@ void refresh(WriteAccess& access, const std::string& index_folder, const PathSet
   ingest.read(survey.take_pending());
   access.use([&](Writer& writer) {
     survey.settle_missing(writer.catalogue(), ingest.moves().claimed());
+    recount(restore_names(writer.catalogue(), places, starts, ingest.moves()), summary.moved,
+            summary.unchanged);
     const std::size_t dropped = follow_moves(writer.catalogue(), places, ingest.moves());
     summary.added -= std::min(dropped, summary.added);
   });
   if (descriptor) ingest.read_suspects();
+}
+
+/// A refresh with no descriptor comes first, so that moved files are found, and one with the new
+/// descriptor last, for the files that are new or have changed.
+void rebuild(WriteAccess& access, const std::string& index_folder, const PathSet& named,
+             const IndexOptions& options, IndexSummary& summary) {
+  IndexSummary first;
+  refresh(access, index_folder, named, std::nullopt, options, first);
+  access.use([](Writer& writer) { writer.commit(); });
+  summary = {.added = first.added, .moved = first.moved, .removed = first.removed};
+  summary.decoded = rebuild_vectors(access, options);
+  summary.updated = first.updated + first.unchanged;
+  refresh(access, index_folder, named, descriptor_for_refresh(access, options.descriptor), options,
+          summary);
 }
 
 }  // namespace
@@ -131,31 +169,22 @@ IndexSummary Collection::index(std::span<const fs::path> paths, const IndexOptio
   options.rebuild || wants_regions ? alone.lock() : shared.lock();
   WriteAccess access(*state_, named.empty() ? Writer::IfAbsent::fail : Writer::IfAbsent::create);
   IndexSummary summary;
-  std::size_t counted_already = 0;
   try {
     if (options.rebuild && stored_state(access).rows != 0) {
-      IndexSummary settled;
-      refresh(access, folder(), named, std::nullopt, options, settled);
-      access.use([](Writer& writer) { writer.commit(); });
-      summary = {.added = settled.added, .moved = settled.moved, .removed = settled.removed};
-      counted_already = settled.added + settled.moved;
-      summary.decoded = rebuild_vectors(access, options);
+      rebuild(access, folder(), named, options, summary);
+    } else {
+      refresh(access, folder(), named, descriptor_for_refresh(access, options.descriptor), options,
+              summary);
     }
-    refresh(access, folder(), named, descriptor_for_refresh(access, options.descriptor), options,
-            summary);
-    if (wants_regions) {
-      const std::size_t gained = std::min(add_regions(access, options), summary.unchanged);
-      summary.unchanged -= gained;
-      summary.updated += gained;
-    }
+    if (wants_regions && !options.rebuild)
+      recount(add_regions(access, options), summary.unchanged, summary.updated);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::cancelled) throw;
     summary.interrupted = true;
   }
   access.use([](Writer& writer) { writer.commit(); });
 
-  summary.unchanged -= std::min(counted_already, summary.unchanged);
-  if (options.rebuild) summary.updated += std::exchange(summary.unchanged, 0);
+  if (options.rebuild) summary.unchanged = 0;  // The first refresh has counted them.
   std::ranges::sort(summary.failed, natural_less, &Failure::path);
   std::ranges::sort(summary.multi_page, natural_less, &MultiPageFile::path);
   return summary;

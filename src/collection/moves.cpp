@@ -57,9 +57,9 @@ std::optional<std::int64_t> MoveFinder::claim(Catalogue& catalogue, RowId row,
 
   const std::string leaf(leaf_of(path));
   std::error_code ignored;
-  std::optional<std::int64_t> key;
-  if (!present.empty())
-    key = take(present, present.find(std::filesystem::canonical(path, ignored)));
+  const std::string real_path = present.empty() ? "" : std::filesystem::canonical(path, ignored);
+  std::optional<std::int64_t> key = take(present, present.find(real_path));
+  const bool is_relinked = key && real_path != path;
   if (!key) key = take(deleted, deleted.find(leaf));
   if (!key) key = take(offline, offline.find({leaf, stamp.modified}));
   if (!key) key = take(deleted, deleted.begin());
@@ -68,7 +68,10 @@ std::optional<std::int64_t> MoveFinder::claim(Catalogue& catalogue, RowId row,
   if (is_new && candidates <= 1) origins_.erase(at);
   if (!key) return std::nullopt;
   claimed_.insert(*key);
-  if (const auto origin = catalogue.entry(*key)) note_move(origin->name, path);
+  if (const auto origin = catalogue.entry(*key)) {
+    note_move(origin->name, path);
+    if (is_relinked) relinked_.push_back(*origin);
+  }
   return key;
 }
 

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
+#include <vector>
 
 #include "collection/reachability.h"
 #include "store/catalogue.h"
@@ -29,6 +30,8 @@ class MoveFinder {
                                     const FileStamp& stamp);
 
   const std::unordered_set<std::int64_t>& claimed() const { return claimed_; }
+  /// As they were: the claimed entries that are still there, and whose new name is a link's.
+  const std::vector<EntryRecord>& relinked() const { return relinked_; }
   /// The old and the new path of each folder that the claims show to have moved.
   const std::set<std::pair<std::string, std::string>>& moved_folders() const {
     return moved_folders_;
@@ -48,6 +51,7 @@ class MoveFinder {
   Reachability& reachability_;
   std::unordered_map<RowId, Origins> origins_;
   std::unordered_set<std::int64_t> claimed_;
+  std::vector<EntryRecord> relinked_;
   std::set<std::pair<std::string, std::string>> moved_folders_;
 };
 

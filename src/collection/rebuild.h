@@ -1,5 +1,4 @@
-// Describing the pictures of an index again. The new columns are written beside the old ones and
-// swapped in by one commit, and a run that is stopped goes on where it was.
+// `index --rebuild`.
 #pragma once
 
 #include "collection/state.h"
@@ -10,9 +9,5 @@ namespace motifind {
 /// for the refresh that follows; if any picture is offline or has only a vector, it throws instead.
 /// Returns how many pictures it decoded.
 std::size_t rebuild_vectors(WriteAccess& access, const IndexOptions& options);
-
-/// Gives windows to each picture that lacks them and can be read now. The others stay as they are.
-/// Returns how many entries gained them.
-std::size_t add_regions(WriteAccess& access, const IndexOptions& options);
 
 }  // namespace motifind
