@@ -89,7 +89,11 @@ Change judge(const Patch& patch, float share, const Overlay& overlay) {
     return Change::none;
   }
   if (makeup.is_graphic() || share > 0.2F) return Change::content;
-  if (patch.peak < 1.6F && share < 0.01F) return is_pale_mark ? marked : Change::none;
+  // A reduction that drops pixels leaves specks along the edges that both pictures have.
+  const float area = overlay.placement.area() * float(overlay.outer.size.pixels());
+  const bool is_rescaled = std::abs(std::log(area / float(overlay.inner.size.pixels()))) > 0.1F;
+  const float faint = is_rescaled && patch.slopes.correlation() > 0.7F && share < 0.003F ? 2 : 1.6F;
+  if (patch.peak < faint && share < 0.01F) return is_pale_mark ? marked : Change::none;
   // A scratch, a fibre or a pen's stroke. At a glance, small writing looks the same.
   if (patch.is_line && overlay.outer.is_close() && overlay.inner.is_close()) return Change::content;
 

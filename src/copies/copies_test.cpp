@@ -1,5 +1,6 @@
 #include <bit>
 #include <deque>
+#include <numeric>
 #include <random>
 
 #include "copies/alignment.h"
@@ -68,6 +69,12 @@ TEST(NearCodes, AgreesWithAPlainLoopOnEveryTarget) {
     std::vector<std::uint32_t> found(101);
     found.resize(near_codes(std::span(codes).first(101), query, 15, found));
     EXPECT_EQ(found, expected);
+    // Each code is in a bucket of its own. A bucket may be named for its neighbour's sake.
+    std::vector<std::uint32_t> starts(102);
+    std::iota(starts.begin(), starts.end(), 0);
+    const std::span buckets = std::span(expected).first(10);
+    EXPECT_EQ(near_buckets(codes.data(), starts.data(), buckets, query, 15), 1023U);
+    EXPECT_EQ(near_buckets(codes.data(), starts.data(), buckets, query, 0), 0U);
   });
 }
 
