@@ -11,6 +11,8 @@ namespace {
 
 /// No camera's original has fewer.
 constexpr std::size_t kCameraPixels = 1'000'000;
+/// The share of its source's fine detail that an enlargement, shrunk back, seldom exceeds.
+constexpr float kSoft = 0.78F;
 constexpr int kTaps = 6;
 
 /// The filters that pictures are enlarged with, at a distance in pixels.
@@ -138,17 +140,18 @@ Enlargement find_enlargement(const Look& large, const Look& small, const Placeme
   // source, and at its own size it has next to nothing finer.
   const float shrunk = fine_energy(resize(fine, size.width, size.height));
   const float softness = shrunk * gain * gain / (fine_energy(coarse) + 1e-3F);
-  // Beyond the next octave even a camera's picture may hold little.
   const float area = std::min(4.0F, float(size_of(fine).pixels()) / float(size.pixels()));
+  const bool has_lost_metadata = large.taken.empty() && !small.taken.empty();
+  const bool is_unseen = !large.is_full_size() && area < 4;
+  // A mild reduction loses so little that a filter nearly gives its source back.
+  if (softness >= (is_unseen ? 1 : area < 4 ? kSoft : 0.9F)) return Enlargement::no;
+  if (is_unseen) return Enlargement::unseen;
+  // Beyond the next octave even a camera's picture may hold little.
   const float finer =
       (area < 4 ? fine_energy(fine) : fine_energy(resize(fine, 2 * size.width, 2 * size.height))) /
       (shrunk + 1e-3F);
-  const bool has_lost_metadata = large.taken.empty() && !small.taken.empty();
-  const bool is_unseen = !large.is_full_size() && area < 4;
-  if (softness >= (is_unseen ? 1 : 0.9F)) return Enlargement::no;
-  if (is_unseen) return Enlargement::unseen;
   const float most_finer = (softness < 0.45F ? 3.2F : 2.3F) / (area * area) + 0.12F;
-  const bool is_smooth = softness < 0.78F && finer < most_finer;
+  const bool is_smooth = softness < kSoft && finer < most_finer;
 
   // All that is also true of a soft original beside a sharpened reduction. An enlargement differs
   // in that a filter gives its very pixels, unless it was cropped or retoned too.

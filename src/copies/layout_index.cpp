@@ -182,7 +182,11 @@ void LayoutIndex::choose_buckets(Window& window) const {
   smallest.fill(INT_MAX);
   for (int bit = 0; bit < key_bits_; ++bit) {
     int size = int(1000 * std::abs(window.terms[kKeyTerms[bit]])) * kNumbers + bit;
-    for (int& kept : smallest) size = std::max(size, std::exchange(kept, std::min(kept, size)));
+    for (int& kept : smallest) {
+      const int lesser = std::min(kept, size);
+      size ^= kept ^ lesser;  // The greater. With std::max the compiler makes a branch of the two.
+      kept = lesser;
+    }
   }
   const auto flip = [&](int doubt) { return 1U << (smallest[doubt] & (kNumbers - 1)); };
   const int doubts = std::min(key_bits_, kDoubts);
