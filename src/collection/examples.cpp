@@ -38,13 +38,14 @@ Example example_of(const Descriptor& descriptor, const Query& query, bool any_or
   Example example;
   with_source(std::get<PictureSource>(query), decoding, [&](ImageView image) {
     if (region) image = region_of(image, *region);
+    example.push_back(encode_row(descriptor.describe(image), encoding));
+    if (!any_orientation) return;
     // `describe` would shrink it so too, but only after each turn of all its pixels.
     Image small;
     if (needed != 0 && std::max(image.width, image.height) / 2 >= needed) {
       image = small = resize_to_long_side(image, needed);
     }
-    example.push_back(encode_row(descriptor.describe(image), encoding));
-    for (int orientation = 2; any_orientation && orientation <= 8; ++orientation) {
+    for (int orientation = 2; orientation <= 8; ++orientation) {
       example.push_back(encode_row(descriptor.describe(orient(image, orientation)), encoding));
     }
   });
