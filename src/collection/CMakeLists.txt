@@ -19,7 +19,6 @@ motifind_module(collection
     ingest.cpp
     merging.cpp
     moves.cpp
-    pairwise.cpp
     pixel_arrays.cpp
     places.cpp
     planning.cpp

@@ -3,21 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "base/densities.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "evaluation/describing.h"
 #include "evaluation/labelling.h"
 #include "evaluation/scoring.h"
+#include "search/distance_matrix.h"
 
 namespace motifind {
 namespace {
 
 constexpr std::size_t kNamedProblems = 10;
-/// Below this, squares of differences and their sums stay within a float.
-constexpr float kMaxFeature = 1e15F;
 
 void stop_at_problems(std::span<const Problem> problems) {
   if (problems.empty()) return;
@@ -45,18 +42,8 @@ Entrant entrant_of(const Features& features, std::size_t rows, const EvaluationO
   }
   const std::size_t length = features.values.size() / rows;
   const std::vector<Distance> distances = distances_or(options, features.distance);
-  const auto on_counts = std::ranges::find_if(distances, needs_counts);
-  for (std::size_t i = 0; i < features.values.size(); ++i) {
-    const float value = features.values[i];
-    const bool in_range = std::abs(value) <= kMaxFeature;
-    if (in_range && (value >= 0 || on_counts == distances.end())) continue;
-    throw refuse(
-        fmt::format("row {}, column {} is {}, but {}", i / length, i % length, value,
-                    in_range ? fmt::format("{} needs values from 0 up", distance_name(*on_counts))
-                             : fmt::format("values must be numbers within {} of 0", kMaxFeature)));
-  }
-  if (std::ranges::count(distances, Distance::kld) != 0) {
-    if (const auto fault = density_fault(features.values, length)) throw refuse(*fault);
+  for (const Distance distance : distances) {
+    if (const auto fault = value_fault(distance, features.values, length)) throw refuse(*fault);
   }
   return {.name = features.name,
           .table = {reinterpret_cast<const char*>(features.values.data()), rows, length},

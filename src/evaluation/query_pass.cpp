@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <map>
 #include <set>
 #include <utility>
@@ -12,16 +11,13 @@
 #include "base/parallel.h"
 #include "evaluation/measures.h"
 #include "evaluation/query_ranking.h"
-#include "search/distances.h"
+#include "search/distance_matrix.h"
 
 namespace motifind {
 namespace {
 
 /// Queries that share one pass over the table, which then comes from memory only once for all.
-constexpr std::size_t kBatchQueries = 32;
-/// Rows that stay in the first cache while a batch passes over them.
-constexpr std::size_t kBlockBytes = 32 << 10;
-constexpr std::size_t kMinBlockRows = 16;
+constexpr std::size_t kBatchQueries = 64;
 constexpr std::size_t kRecallLevels = 21;
 constexpr std::size_t kCurvePoints = 100;
 
@@ -48,54 +44,6 @@ std::vector<CurvePoint> empty_curve(const Evaluation& evaluation) {
   curve.reserve(places.size());
   for (const std::size_t place : places) curve.push_back({.retrieved = place});
   return curve;
-}
-
-/// Copies of rows, each at the start of a cache line. A vector load across two lines costs double.
-class AlignedRows {
- public:
-  AlignedRows(const VectorTable& source, std::size_t rows)
-      : source_(source),
-        row_lines_((source.row_bytes() + sizeof(Line) - 1) / sizeof(Line)),
-        lines_(rows * row_lines_) {}
-
-  void copy(std::size_t source_row, std::size_t place) {
-    std::memcpy(&lines_[place * row_lines_], source_.row(source_row).data(), source_.row_bytes());
-  }
-
-  VectorTable table() const {
-    return {reinterpret_cast<const char*>(lines_.data()), lines_.size() / row_lines_,
-            row_lines_ * sizeof(Line) / value_bytes(source_.encoding), source_.encoding,
-            source_.compared};
-  }
-
- private:
-  struct alignas(64) Line {
-    std::array<char, 64> bytes;
-  };
-
-  VectorTable source_;
-  std::size_t row_lines_;
-  std::vector<Line> lines_;
-};
-
-/// `out` gets one run of `table.rows` distances for each query.
-void batch_distances(Distance distance, const VectorTable& table,
-                     std::span<const QueryResult> queries, std::vector<float>& out) {
-  out.resize(queries.size() * table.rows);
-  AlignedRows asking(table, queries.size());
-  for (std::size_t i = 0; i < queries.size(); ++i) asking.copy(queries[i].query, i);
-  const std::size_t block_rows = std::max(kMinBlockRows, kBlockBytes / table.row_bytes());
-  AlignedRows block(table, block_rows);
-  const VectorTable asking_table = asking.table();
-  const VectorTable block_table = block.table();
-  for (std::size_t first = 0; first < table.rows; first += block_rows) {
-    const std::size_t rows = std::min(block_rows, table.rows - first);
-    for (std::size_t row = 0; row < rows; ++row) block.copy(first + row, row);
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-      compute_distances(distance, asking_table.row(i), block_table, 0,
-                        std::span(out).subspan(i * table.rows + first, rows));
-    }
-  }
 }
 
 void average_curves(std::span<const CurveSums> batches, Score& score) {
@@ -166,7 +114,10 @@ void run_queries(const VectorTable& table, const Evaluation& evaluation,
     const std::size_t first = batch * kBatchQueries;
     const auto results =
         std::span(score.queries).subspan(first, std::min(kBatchQueries, queries - first));
-    batch_distances(score.distance, table, results, distances);
+    std::vector<std::string_view> asking;
+    for (const QueryResult& result : results) asking.push_back(table.row(result.query));
+    distances.resize(asking.size() * table.rows);
+    fill_distance_matrix(score.distance, asking, table, distances.data(), table.rows);
     for (std::size_t i = 0; i < results.size(); ++i) {
       const std::uint32_t label = labels[results[i].query];
       ranking.rank(results[i].query, std::span(distances).subspan(i * table.rows, table.rows),

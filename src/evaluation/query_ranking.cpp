@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <numeric>
 
 #include "search/diffusion.h"
 #include "search/ranking.h"
@@ -12,8 +13,7 @@ namespace motifind {
 namespace {
 
 constexpr std::uint64_t kAfterAll = std::numeric_limits<std::uint64_t>::max();
-/// Binary searches that advance in step, so that each hides the others' latency.
-constexpr std::size_t kSearches = 8;
+constexpr std::size_t kFewestForRadix = 64;
 
 std::uint64_t key_of(float distance, RowId row) {
   // Adding 0 turns -0 into 0. The mask makes the bits of any float sort as its value does.
@@ -22,18 +22,38 @@ std::uint64_t key_of(float distance, RowId row) {
   return std::uint64_t{ordered} << 32 | row;
 }
 
-/// counts[i] += the number of `keys` that have exactly i of `sorted` at or below them.
-/// There are kSearches x n keys and 2^m - 1 sorted values.
+/// For keys that already rise by row, so that only the four bytes of the distance are left.
+void sort_by_distance(std::vector<std::uint64_t>& keys, std::vector<std::uint64_t>& spare) {
+  std::array<std::array<std::uint32_t, 256>, 4> starts{};
+  const auto digit = [](std::uint64_t key, int place) { return key >> (32 + 8 * place) & 255; };
+  for (const std::uint64_t key : keys) {
+    for (int place = 0; place < 4; ++place) ++starts[place][digit(key, place)];
+  }
+  spare.resize(keys.size());
+  for (int place = 0; place < 4; ++place) {
+    auto& next = starts[place];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+    for (const std::uint64_t key : keys) spare[next[digit(key, place)]++] = key;
+    keys.swap(spare);
+  }
+}
+
+/// counts[i] += the number of `keys` that have exactly i of `sorted` at or below them. All lie
+/// below the last. A table by the leading bits leaves most keys one comparison to make.
 void count_between(std::span<const std::uint64_t> keys, std::span<const std::uint64_t> sorted,
-                   std::span<std::uint32_t> counts) {
-  for (std::size_t first = 0; first < keys.size(); first += kSearches) {
-    std::array<std::size_t, kSearches> below{};
-    for (std::size_t step = (sorted.size() + 1) / 2; step != 0; step /= 2) {
-      for (std::size_t i = 0; i < kSearches; ++i) {
-        below[i] += step & -std::size_t{sorted[below[i] + step - 1] <= keys[first + i]};
-      }
-    }
-    for (const std::size_t place : below) ++counts[place];
+                   std::span<std::uint32_t> counts, std::vector<std::uint32_t>& below) {
+  const std::uint64_t least = sorted.front();
+  const int table_bits = std::bit_width(std::min(8 * sorted.size(), keys.size()) | 1);
+  const int shift = std::max<int>(std::bit_width(sorted.back() - least) - table_bits, 0);
+  const auto slot = [=](std::uint64_t key) { return (std::max(key, least) - least) >> shift; };
+  below.assign(slot(sorted.back()) + 2, 0);
+  for (const std::uint64_t key : sorted) ++below[slot(key) + 1];
+  std::partial_sum(below.begin(), below.end(), below.begin());
+  for (const std::uint64_t key : keys) {
+    auto place = sorted.begin() + below[slot(key)];
+    place += *place <= key ? 1 : 0;
+    if (*place <= key) place = std::upper_bound(place, sorted.begin() + below[slot(key) + 1], key);
+    ++counts[place - sorted.begin()];
   }
 }
 
@@ -100,7 +120,11 @@ void QueryRanking::rank_remaining_hits(RowId query, std::span<const RowId> membe
   }
   const std::size_t hits = chosen_.size();
   if (hits == 0) return;
-  std::ranges::sort(chosen_);
+  if (hits < kFewestForRadix) {
+    std::ranges::sort(chosen_);
+  } else {
+    sort_by_distance(chosen_, spare_);
+  }
 
   // Rows behind the last hit move none.
   const std::uint64_t last_hit = chosen_.back();
@@ -109,11 +133,8 @@ void QueryRanking::rank_remaining_hits(RowId query, std::span<const RowId> membe
     keys_[kept] = key;
     kept += key < last_hit ? 1 : 0;
   }
-  keys_.resize(kept);
-  keys_.resize((kept + kSearches - 1) / kSearches * kSearches, kAfterAll);
-  chosen_.resize(std::bit_ceil(hits + 1) - 1, kAfterAll);
-  rows_before_.assign(chosen_.size() + 1, 0);
-  count_between(keys_, chosen_, rows_before_);
+  rows_before_.assign(hits, 0);
+  count_between(std::span(keys_).first(kept), chosen_, rows_before_, slots_);
 
   std::uint32_t place = exclude_query_ ? 1 : 2;
   for (std::size_t hit = 0; hit < hits; ++hit) hit_ranks_.push_back(place += rows_before_[hit]);

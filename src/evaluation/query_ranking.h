@@ -18,7 +18,7 @@ class QueryRanking {
   QueryRanking(const VectorTable& table, std::span<const std::uint32_t> labels, bool exclude_query,
                bool rerank);
 
-  /// `distances` are from row `query` to every row; `members` are the rows of its class.
+  /// `distances` are from row `query` to every row; `members` are the rows of its class, rising.
   void rank(RowId query, std::span<const float> distances, std::span<const RowId> members);
 
   /// The first results other than the query: at least kShownResults, or all.
@@ -41,9 +41,11 @@ class QueryRanking {
   /// By row; they sort as (distance, row) does.
   std::vector<std::uint64_t> keys_;
   std::vector<std::uint64_t> chosen_;
+  std::vector<std::uint64_t> spare_;
   /// Of the last of `best_` in the plain order.
   std::uint64_t last_best_key_ = 0;
   std::vector<std::uint32_t> rows_before_;
+  std::vector<std::uint32_t> slots_;
   std::vector<Neighbour> best_;
   std::vector<std::uint32_t> hit_ranks_;
 };

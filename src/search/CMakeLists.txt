@@ -3,10 +3,12 @@ motifind_module(search
     byte_cosines.cpp
     diffusion.cpp
     direction_sketch.cpp
+    distance_matrix.cpp
     distances.cpp
     divergence.cpp
     log_sketch.cpp
     neighbour_graph.cpp
+    pairwise.cpp
     probe.cpp
     ranking.cpp
     scan.cpp
@@ -20,3 +22,7 @@ motifind_module(search
     divergence_test.cpp
     ranking_test.cpp
     scan_test.cpp)
+
+# Lets the compiler use vectors for roots and guarded divisions. No result changes.
+set_source_files_properties(distances.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")

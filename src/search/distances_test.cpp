@@ -3,6 +3,7 @@
 #include <cmath>
 #include <random>
 
+#include "search/distance_matrix.h"
 #include "support/support.h"
 
 namespace motifind {
@@ -87,6 +88,34 @@ TEST(Distances, EveryTargetAgreesWithThePlainSumAtAnyLength) {
           EXPECT_NEAR(kernel_distance(distance, a, b, encoding), expected, 1e-5 * (1 + expected));
           EXPECT_EQ(kernel_distance(distance, a, a, encoding), 0);
         }
+      }
+    }
+  });
+}
+
+TEST(Distances, AMatrixHoldsTheFloatsOfSinglePairs) {
+  std::mt19937 random(2);
+  const auto check = [&](Distance distance, Encoding encoding, std::size_t length,
+                         std::size_t asked) {
+    constexpr std::size_t kRows = 263;
+    const std::string rows = encode_row(random_values(kRows * length, encoding, random), encoding);
+    const VectorTable table{rows.data(), kRows, length, encoding};
+    std::vector<std::string_view> queries(asked);
+    for (std::size_t q = 0; q < asked; ++q) queries[q] = table.row(3 * q);
+    std::vector<float> matrix(asked * kRows);
+    std::vector<float> pairs(matrix.size());
+    fill_distance_matrix(distance, queries, table, matrix.data(), kRows);
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      compute_distances(distance, queries[i / kRows], table, i % kRows, {&pairs[i], 1});
+    }
+    EXPECT_EQ(matrix, pairs) << distance_name(distance) << " of " << length;
+  };
+  test::for_each_simd_target([&] {
+    for (const Distance distance : all_distances()) {
+      if (distance == Distance::kld) continue;
+      for (const auto& [length, asked] : {std::pair(3, 5), {256, 2}, {59, 7}}) {
+        check(distance, Encoding::float32, length, asked);
+        if (!needs_counts(distance)) check(distance, Encoding::int8, length, asked);
       }
     }
   });

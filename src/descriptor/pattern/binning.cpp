@@ -129,7 +129,8 @@ void pack(const Tile& tile, const BitPlane* planes, int bits, std::uint32_t* cod
       for (int p = std::min(bits, first + 8) - 1; p >= first; --p) {
         const std::uint8_t* byte = planes[p].bytes() + i / 8;
         const std::uint8_t shifted = *byte >> i % 8;
-        code = Sub(Add(code, code), VecFromMask(d, LoadMaskBits(d, Lanes(d) < 8 ? &shifted : byte)));
+        code =
+            Sub(Add(code, code), VecFromMask(d, LoadMaskBits(d, Lanes(d) < 8 ? &shifted : byte)));
       }
       return code;
     };
