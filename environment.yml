@@ -27,6 +27,7 @@ dependencies:
   - libtiff
   - libutf8proc
   - libvips
+  - libwebp
   - nanobind
   - ninja
   - nlohmann_json

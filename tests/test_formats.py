@@ -228,6 +228,25 @@ def test_the_first_of_several_pictures_is_read(decode, photo, tmp_path, suffix):
     assert decoded.pages == 3
 
 
+def test_a_first_frame_that_covers_a_part_lies_on_white(decode, photo, tmp_path):
+    frame = Image.new("RGBA", (260, 200))
+    frame.paste(photo, (20, 30))
+    others = [Image.new("RGBA", frame.size, "red")]
+    frame.save(tmp_path / "a.webp", save_all=True, append_images=others, lossless=True)
+    expected = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame)
+    assert mean_error(decode(tmp_path / "a.webp"), expected.convert("RGB")) == 0
+
+
+@pytest.mark.parametrize("starts", [[8, 12], [12, 8], [8, 14], [9, 13]])
+def test_strips_may_lie_anywhere(decode, starts):
+    rows = np.array([[10, 20], [30, 40]])
+    data = bytearray(10)
+    for row, start in zip(rows, starts, strict=True):
+        data[start - 8 : start - 4] = (row * 257).astype("<u2").tobytes()
+    tags = {256: [2], 257: [2], 258: [16], 262: [1], 273: starts, 278: [1], 279: [4, 4]}
+    assert mean_error(decode(tiff_bytes(bytes(data), tags)), rows) == 0
+
+
 def test_raw_is_read_by_its_preview(decode, photo):
     preview = photo.resize((640, 480))
     decoded = decode(dng_bytes(ImageOps.invert(preview), 6, preview))

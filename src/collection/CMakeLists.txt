@@ -19,7 +19,6 @@ motifind_module(collection
     ingest.cpp
     merging.cpp
     moves.cpp
-    pixel_arrays.cpp
     places.cpp
     planning.cpp
     reachability.cpp

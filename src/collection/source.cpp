@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
-#include "collection/pixel_arrays.h"
 #include "collection/with_source.h"
+#include "image/pixel_arrays.h"
 #include "image/reading.h"
 
 namespace motifind {
@@ -16,16 +16,12 @@ namespace {
 /// For a source that is a file or its bytes.
 void with_decoded(const PictureSource& source, const DecodeOptions& options,
                   const std::function<void(Picture&)>& use) {
-  const auto decode = [&](std::string_view bytes) { with_picture(bytes, options, use); };
   const auto* encoded = std::get_if<EncodedPicture>(&source);
-  const fs::path name = encoded ? fs::path(encoded->name) : std::get<fs::path>(source);
-  if (std::error_code ignored; !encoded && fs::is_fifo(name, ignored)) {
-    return with_decoded(EncodedPicture{read_file(name), name}, options, use);
-  }
+  if (!encoded) return with_loaded_picture(std::get<fs::path>(source), options, use);
   try {
-    encoded ? decode(encoded->bytes) : with_picture_file(name, decode);
+    with_picture(encoded->bytes, options, use);
   } catch (const Error& error) {
-    throw name.empty() ? error : naming_file(name, error);
+    throw encoded->name.empty() ? error : naming_file(encoded->name, error);
   }
 }
 

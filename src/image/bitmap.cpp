@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
+#include <vector>
 
 #include "image/bytes.h"
 #include "image/kernels.h"
@@ -18,16 +20,15 @@ std::uint32_t load_pixel(const std::uint8_t* at, int bytes) {
          (bytes > 3 ? unsigned{at[3]} << 24 : 0);
 }
 
-void unpack_channel(const std::uint8_t* in, int pixel_bytes, std::uint32_t mask, int pixels,
-                    std::uint8_t* out, int samples) {
-  const int shift = mask == 0 ? 0 : std::countr_zero(mask);
-  if (mask >> shift == 0xFF && shift % 8 == 0 && shift / 8 < pixel_bytes) {
-    for (int x = 0; x < pixels; ++x) out[x * samples] = in[x * pixel_bytes + shift / 8];
-    return;
+/// Where in a pixel each sample lies, if all are whole bytes. Otherwise empty.
+std::vector<int> byte_offsets(std::span<const std::uint32_t> masks, int pixel_bytes) {
+  std::vector<int> offsets;
+  for (const std::uint32_t mask : masks) {
+    const int byte = std::countr_zero(mask) / 8;
+    if (byte >= pixel_bytes || mask != 0xFFU << 8 * byte) return {};
+    offsets.push_back(byte);
   }
-  for (int x = 0; x < pixels; ++x) {
-    out[x * samples] = unpack_sample(load_pixel(in + x * pixel_bytes, pixel_bytes), mask);
-  }
+  return offsets;
 }
 
 }  // namespace
@@ -68,13 +69,17 @@ void Bitmap::draw(std::string_view pixels, Canvas& canvas) const {
   const int samples = alpha == 0 ? 3 : 4;
   canvas.begin(
       {.size = size, .alpha = alpha == 0 ? Alpha::none : Alpha::straight, .profile = profile});
+  const std::vector<int> offsets = byte_offsets(std::span(masks).first(samples), pixel_bytes);
   for (int y = 0; y < size.height; ++y) {
+    const std::uint8_t* in = row(y);
     std::uint8_t* out = canvas.row_buffer();
-    if (bits == 24 && masks == kBgr) {
-      kernels::bgr_to_rgb(row(y), size.width, out);
+    if (offsets.empty()) {
+      for (int x = 0; x < size.width; ++x) {
+        const std::uint32_t pixel = load_pixel(in + x * pixel_bytes, pixel_bytes);
+        for (int c = 0; c < samples; ++c) out[x * samples + c] = unpack_sample(pixel, masks[c]);
+      }
     } else {
-      for (int c = 0; c < samples; ++c)
-        unpack_channel(row(y), pixel_bytes, masks[c], size.width, out + c, samples);
+      kernels::pick_bytes(in, pixel_bytes, offsets, size.width, out);
     }
     canvas.add_row(out);
   }

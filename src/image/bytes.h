@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -19,12 +18,6 @@ inline Error unsupported(const std::string& kind) {
 
 inline const std::uint8_t* as_samples(std::string_view bytes) {
   return reinterpret_cast<const std::uint8_t*>(bytes.data());
-}
-
-/// Memory that is not cleared, so that pages which are never used cost nothing.
-template <class T = std::uint8_t>
-std::unique_ptr<T[]> uncleared(std::size_t count) {
-  return std::unique_ptr<T[]>(new T[count]);
 }
 
 /// Reading beyond the end throws `truncated()`.

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "base/text.h"
+#include "image/buffer.h"
 #include "image/bytes.h"
 #include "image/kernels.h"
 
@@ -47,6 +49,19 @@ void invert(const std::uint8_t* in, const Layout& layout, std::uint8_t* out) {
   }
 }
 
+/// Each bit of `count` bytes, the highest first, becomes a byte: `off` or `on`.
+void expand_bits(const std::uint8_t* in, int count, std::uint8_t off, std::uint8_t on,
+                 std::uint8_t* out) {
+  constexpr std::uint64_t kEach = 0x0101010101010101;
+  constexpr auto kOwnBit =
+      std::bit_cast<std::uint64_t>(std::array<std::uint8_t, 8>{128, 64, 32, 16, 8, 4, 2, 1});
+  for (int i = 0; i < count; ++i) {
+    const std::uint64_t is_on = ((in[i] * kEach & kOwnBit) + 127 * kEach) >> 7 & kEach;
+    const std::uint64_t eight = off * kEach ^ is_on * (off ^ on);
+    std::memcpy(out + 8 * i, &eight, 8);
+  }
+}
+
 }  // namespace
 
 Size checked_size(std::int64_t width, std::int64_t height) {
@@ -84,7 +99,7 @@ void Canvas::begin(Layout layout, std::size_t reader_bytes) {
   if (layout_.type != SampleType::byte) meter_.emplace(layout_.depth);
 
   const bool holds = meter_ && !meter_->settled();
-  const bool shrinks = size.long_side() / 2 >= long_side_needed(size);
+  const bool shrinks = this->shrinks(size);
   const bool greys_rows = options_.grey && colours == 3 && !transform_ && !shrinks;
   const Size kept = shrinks ? size.with_long_side(long_side_needed(size)) : size;
   const std::size_t held_bytes = holds ? layout_.row_bytes() * size.height : 0;
@@ -93,8 +108,7 @@ void Canvas::begin(Layout layout, std::size_t reader_bytes) {
           (shrinks ? Resampler::working_bytes(size, kept, colours) : 0));
 
   stored_row_ = uncleared(layout_.row_bytes());
-  narrowed_row_ = uncleared(std::size_t(size.width) * layout_.samples());
-  if (holds) held_rows_ = uncleared(held_bytes);
+  narrowed_row_ = uncleared(std::size_t{2} * size.width * layout_.samples());
   if (shrinks) {
     resampler_.emplace(size, kept, colours);
   } else {
@@ -124,72 +138,85 @@ std::uint8_t* Canvas::flat_row() {
   return ring_.height() > 0 ? ring_.row(rows_flat_ % ring_.height()) : image_.row(rows_flat_);
 }
 
+bool Canvas::needs_flattening() const {
+  return layout_.alpha != Alpha::none || !layout_.palette.empty();
+}
+
 std::uint8_t* Canvas::row_buffer() {
-  if (meter_ && !meter_->settled()) return &held_rows_[rows_added_ * layout_.row_bytes()];
-  const bool flat = !meter_ && layout_.alpha == Alpha::none && layout_.palette.empty();
-  return flat ? flat_row() : stored_row_.get();
+  if (!meter_) return needs_flattening() ? stored_row_.get() : flat_row();
+  if (meter_->settled()) return stored_row_.get();
+  if (!held_rows_) held_rows_ = uncleared(layout_.row_bytes() * layout_.size.height);
+  return &held_rows_[rows_added_ * layout_.row_bytes()];
 }
 
 void Canvas::add_row(const void* row) {
   if (rows_added_ == layout_.size.height) throw damaged("more rows than the header says");
-  switch (layout_.type) {
-    case SampleType::byte:
-      ++rows_added_;
-      return add_byte_row(static_cast<const std::uint8_t*>(row));
-    case SampleType::word:
-      return add_deep_row(static_cast<const std::uint16_t*>(row));
-    case SampleType::real:
-      return add_deep_row(static_cast<const float*>(row));
+  if (!meter_ || meter_->settled()) {
+    ++rows_added_;
+    return draw_row(static_cast<const std::uint8_t*>(row), false);
   }
+  std::uint8_t* place = row_buffer();
+  if (place != row) std::memcpy(place, row, layout_.row_bytes());
+  measure(place);
+  if (++rows_added_ < layout_.size.height && !meter_->settled()) return;
+  while (rows_flat_ < rows_added_) draw_row(&held_rows_[rows_flat_ * layout_.row_bytes()], false);
+}
+
+void Canvas::add_all_rows(const void* first, std::ptrdiff_t stride) {
+  const auto* rows = static_cast<const std::uint8_t*>(first);
+  rows_added_ = layout_.size.height;
+  for (int y = 0; y < rows_added_ && meter_ && !meter_->settled(); ++y) measure(rows + y * stride);
+  for (int y = 0; y < rows_added_; ++y) draw_row(rows + y * stride, true);
+}
+
+void Canvas::measure(const std::uint8_t* row) {
+  const auto add = [&](const auto* samples) {
+    meter_->add(samples, layout_.size.width, layout_.colours, layout_.alpha != Alpha::none);
+  };
+  layout_.type == SampleType::word ? add(reinterpret_cast<const std::uint16_t*>(row))
+                                   : add(reinterpret_cast<const float*>(row));
 }
 
 template <class Sample>
-void Canvas::add_deep_row(const Sample* row) {
-  const int width = layout_.size.width, samples = layout_.samples();
-  const bool has_alpha = layout_.alpha != Alpha::none;
-  const bool holding = !meter_->settled();
-  if (holding) {
-    if (void* place = row_buffer(); place != row) std::memcpy(place, row, layout_.row_bytes());
-    meter_->add(row, width, layout_.colours, has_alpha);
-  }
-  ++rows_added_;
-  if (!meter_->settled() && rows_added_ < layout_.size.height) return;
-
+void Canvas::narrow(const Sample* row, std::uint8_t* out) {
+  const int samples = layout_.samples(), count = layout_.size.width * samples;
   const Levels colour = meter_->colour(), alpha = meter_->alpha();
-  std::uint8_t* narrowed = narrowed_row_.get();
-  if (holding) row = reinterpret_cast<const Sample*>(held_rows_.get());
-  for (; rows_flat_ < rows_added_; row += width * samples) {
-    kernels::narrow(row, width * samples, colour.black, 255 / (colour.white - colour.black),
-                    narrowed);
-    for (int i = samples - 1; has_alpha && alpha != colour && i < width * samples; i += samples) {
-      kernels::narrow(row + i, 1, 0, 255 / alpha.white, narrowed + i);
-    }
-    add_byte_row(narrowed);
-  }
+  kernels::narrow(row, count, colour.black, 255 / (colour.white - colour.black), out);
+  if (layout_.alpha == Alpha::none || alpha == colour) return;
+  std::uint8_t* as_alpha = &narrowed_row_[count];
+  kernels::narrow(row, count, 0, 255 / alpha.white, as_alpha);
+  for (int i = samples - 1; i < count; i += samples) out[i] = as_alpha[i];
 }
 
-void Canvas::add_byte_row(const std::uint8_t* row) {
+void Canvas::draw_row(const std::uint8_t* row, bool stays) {
   const int width = layout_.size.width, colours = layout_.colours;
   std::uint8_t* flat = flat_row();
+  std::uint8_t* bytes = needs_flattening() ? narrowed_row_.get() : flat;
+  if (meter_) {
+    layout_.type == SampleType::word ? narrow(reinterpret_cast<const std::uint16_t*>(row), bytes)
+                                     : narrow(reinterpret_cast<const float*>(row), bytes);
+    row = bytes;
+  }
   if (layout_.inverted) {
-    invert(row, layout_, narrowed_row_.get());
-    row = narrowed_row_.get();
+    invert(row, layout_, bytes);
+    row = bytes;
   }
-  if (!layout_.palette.empty()) {
-    look_up(row, flat);
-  } else if (layout_.alpha == Alpha::straight) {
-    kernels::flatten(row, colours, width, flat);
-  } else if (layout_.alpha == Alpha::premultiplied) {
-    flatten_premultiplied(row, colours, width, flat);
-  } else if (row != flat) {
-    std::memcpy(flat, row, width * colours);
+  if (needs_flattening()) {
+    if (layout_.alpha == Alpha::straight) kernels::flatten(row, colours, width, flat);
+    if (layout_.alpha == Alpha::premultiplied) flatten_premultiplied(row, colours, width, flat);
+    if (!layout_.palette.empty()) look_up(row, flat);
+    if (black_ != nullptr && layout_.samples() > colours)
+      lay_on(*black_, row, colours, width, flat);
+    row = flat;
   }
-  if (black_ != nullptr && layout_.samples() > colours) lay_on(*black_, row, colours, width, flat);
 
-  if (resampler_) {
-    resampler_->add_row(flat);
-  } else if (image_.channels() != colours) {
-    kernels::rgb_to_grey(flat, width, image_.row(rows_flat_));
+  if (!resampler_ && image_.channels() != colours) {
+    kernels::rgb_to_grey(row, width, image_.row(rows_flat_));
+  } else if (resampler_ && stays) {
+    resampler_->add_row(row);
+  } else {
+    if (row != flat) std::memcpy(flat, row, std::size_t(width) * colours);
+    if (resampler_) resampler_->add_row(flat);
   }
   ++rows_flat_;
 }
@@ -197,20 +224,25 @@ void Canvas::add_byte_row(const std::uint8_t* row) {
 void Canvas::look_up(const std::uint8_t* indices, std::uint8_t* out) const {
   const auto* entries = layout_.palette.data();
   const int width = layout_.size.width, bits = layout_.index_bits;
-  const auto fill = [&](auto index_of) {
+  const auto fill = [&](int x, auto index_of) {
     if (layout_.colours == 1) {
-      for (int x = 0; x < width; ++x) out[x] = entries[index_of(x)][0];
-    } else {
-      for (int x = 0; x < width; ++x) std::memcpy(out + 3 * x, entries[index_of(x)].data(), 3);
+      for (; x < width; ++x) out[x] = entries[index_of(x)][0];
+      return;
     }
+    // Four bytes are quicker to copy than three, and the next pixel overwrites the fourth.
+    for (; x + 1 < width; ++x) std::memcpy(out + 3 * x, entries[index_of(x)].data(), 4);
+    std::memcpy(out + 3 * x, entries[index_of(x)].data(), 3);
   };
-  if (bits == 8) {
-    fill([=](int x) { return indices[x]; });
-  } else if (bits == 1) {
-    fill([=](int x) { return indices[x >> 3] >> (~x & 7) & 1; });
-  } else {
-    fill([=](int x) { return packed_sample(indices, x, bits); });
+  if (bits == 8) return fill(0, [=](int at) { return indices[at]; });
+  int x = 0;
+  if (bits == 1 && layout_.colours == 1) {
+    x = width / 8 * 8;
+    expand_bits(indices, width / 8, entries[0][0], entries[1][0], out);
   }
+  if (8 % bits != 0) return fill(x, [=](int at) { return packed_sample(indices, at, bits); });
+  fill(x, [=](int at) {
+    return std::uint8_t(indices[at * bits >> 3] << (at * bits & 7)) >> (8 - bits);
+  });
 }
 
 Image Canvas::finish() {

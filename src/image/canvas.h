@@ -53,6 +53,8 @@ class Canvas {
 
   /// The shortest long side that the reader may deliver.
   int long_side_needed(Size full) const;
+  /// Whether a picture is at least twice as long as is needed.
+  bool shrinks(Size size) const { return size.long_side() / 2 >= long_side_needed(size); }
 
   /// Waits until this picture's memory, and `reader_bytes` more, may be used. It counts as in use
   /// until the canvas is destroyed.
@@ -64,15 +66,20 @@ class Canvas {
   std::uint8_t* row_buffer();
   /// From the top down. `row` must be aligned for its samples.
   void add_row(const void* row);
+  /// In place of `add_row`, for rows that all lie in memory. They are read there, without a copy.
+  void add_all_rows(const void* first, std::ptrdiff_t stride);
   /// In sRGB, or grey if the options ask for it.
   Image finish();
 
  private:
   void prepare_palette();
+  void measure(const std::uint8_t* row);
+  /// Takes a row whose levels are known. If it `stays`, it can be read until the last is drawn.
+  void draw_row(const std::uint8_t* row, bool stays);
   template <class Sample>
-  void add_deep_row(const Sample* row);
-  void add_byte_row(const std::uint8_t* row);
+  void narrow(const Sample* row, std::uint8_t* out);
   void look_up(const std::uint8_t* indices, std::uint8_t* out) const;
+  bool needs_flattening() const;
   std::uint8_t* flat_row();
 
   DecodeOptions options_;

@@ -29,6 +29,7 @@ struct Heif {
   MOTIFIND_IMPORT(heif_image_get_width);
   MOTIFIND_IMPORT(heif_image_handle_get_height);
   MOTIFIND_IMPORT(heif_image_handle_get_list_of_thumbnail_IDs);
+  MOTIFIND_IMPORT(heif_image_handle_get_luma_bits_per_pixel);
   MOTIFIND_IMPORT(heif_image_handle_get_nclx_color_profile);
   MOTIFIND_IMPORT(heif_image_handle_get_raw_color_profile);
   MOTIFIND_IMPORT(heif_image_handle_get_raw_color_profile_size);
@@ -100,7 +101,6 @@ Handle ample_thumbnail(const Handle& primary, const Canvas& canvas) {
 }  // namespace
 
 Facts read_heif(std::string_view bytes, Canvas& canvas) {
-  constexpr std::size_t kBytesPerPixel = 10;
   require_whole_boxes(bytes);
   const std::unique_ptr<heif_context, Release> context(heif().heif_context_alloc());
   heif().heif_context_set_max_decoding_threads(context.get(), 0);
@@ -114,7 +114,11 @@ Facts read_heif(std::string_view bytes, Canvas& canvas) {
   const Handle thumbnail = has_alpha ? nullptr : ample_thumbnail(primary, canvas);
   const Handle& source = thumbnail ? thumbnail : primary;
 
-  canvas.reserve(size_of(source).pixels() * kBytesPerPixel);
+  // A phone's photo takes so little that two fit in the budget, if neither is kept at full size.
+  const Size stored = size_of(source);
+  const bool is_lean = !has_alpha && heif().heif_image_handle_get_luma_bits_per_pixel(found) == 8 &&
+                       canvas.shrinks(stored);
+  canvas.reserve(stored.pixels() * (is_lean ? 6 : 10));
   heif_image* decoded = nullptr;
   check(heif().heif_decode_image(
       source.get(), &decoded, heif_colorspace_RGB,
@@ -131,7 +135,7 @@ Facts read_heif(std::string_view bytes, Canvas& canvas) {
                          : premultiplied ? Alpha::premultiplied
                                          : Alpha::straight,
                 .profile = profile});
-  for (int y = 0; y < size.height; ++y) canvas.add_row(rows + std::size_t(y) * stride);
+  canvas.add_all_rows(rows, stride);
   return {.size = thumbnail ? size_of(primary) : size,
           .pages = std::max(count_heif_frames(bytes),
                             heif().heif_context_get_number_of_top_level_images(context.get()))};

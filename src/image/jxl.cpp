@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "image/buffer.h"
 #include "image/bytes.h"
 #include "image/readers.h"
 
@@ -61,7 +62,6 @@ int count_frames(std::string_view bytes) {
 }  // namespace
 
 Facts read_jxl(std::string_view bytes, Canvas& canvas) {
-  constexpr std::size_t kBytesPerPixel = 24;
   const JxlDecoderPtr owned =
       start_decoder(bytes, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
   JxlDecoder* decoder = owned.get();
@@ -81,7 +81,11 @@ Facts read_jxl(std::string_view bytes, Canvas& canvas) {
   Layout layout{.size = size, .colours = int(info.num_color_channels), .profile = profile};
   if (info.alpha_bits > 0)
     layout.alpha = info.alpha_premultiplied ? Alpha::premultiplied : Alpha::straight;
-  canvas.begin(layout, size.pixels() * kBytesPerPixel);
+  // libjxl streams plain lossy pictures, but holds whole planes of 32 bits for the others.
+  const int bytes_per_pixel = info.num_extra_channels > 0  ? 44
+                              : info.uses_original_profile ? 24
+                                                           : 12;
+  canvas.begin(layout, size.pixels() * bytes_per_pixel);
   const std::size_t row_bytes = layout.row_bytes();
   const auto rows = uncleared(row_bytes * size.height);
   const JxlPixelFormat format{std::uint32_t(layout.samples()), JXL_TYPE_UINT8, JXL_NATIVE_ENDIAN,
@@ -89,7 +93,7 @@ Facts read_jxl(std::string_view bytes, Canvas& canvas) {
   check(JxlDecoderProcessInput(decoder), JXL_DEC_NEED_IMAGE_OUT_BUFFER);
   check(JxlDecoderSetImageOutBuffer(decoder, &format, rows.get(), row_bytes * size.height));
   check(JxlDecoderProcessInput(decoder), JXL_DEC_FULL_IMAGE);
-  for (int y = 0; y < size.height; ++y) canvas.add_row(&rows[y * row_bytes]);
+  canvas.add_all_rows(rows.get(), std::ptrdiff_t(row_bytes));
   return {.size = size, .pages = info.have_animation ? count_frames(bytes) : 1};
 }
 

@@ -1,7 +1,6 @@
 #include "image/kernels.h"
 
 #include <algorithm>
-#include <type_traits>
 
 #include "image/filter.h"
 
@@ -18,6 +17,8 @@ HWY_BEFORE_NAMESPACE();
 namespace motifind::kernels::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using std::uint8_t;
+
+constexpr int kHalfWeight = 1 << (Filter::kWeightBits - 1);
 
 #if MOTIFIND_HAS_VECTORS
 
@@ -110,14 +111,54 @@ HWY_INLINE void transpose_block(const uint8_t* in, std::ptrdiff_t in_stride, uin
   round(odd, 16, out, out_stride);
 }
 
+/// `weigh_rows` for long rows and many taps. The cache can follow only a few streams at once, so
+/// eight rows at a time are added to the sums of one stretch.
+HWY_INLINE void weigh_long_rows(const uint8_t* const* rows, const std::int16_t* weights, int taps,
+                                int count, uint8_t* out) {
+  constexpr int kGroup = 8, kStretch = 4096;
+  const hn::ScalableTag<uint8_t> d;
+  const hn::Repartition<std::int32_t, decltype(d)> d32;
+  const int lanes = int(hn::Lanes(d)), quarter = lanes / 4;
+  HWY_ALIGN std::int32_t sums[kStretch];
+  for (int left = 0; left < count; left += kStretch) {
+    const int length = std::min(kStretch, (count - left + lanes - 1) / lanes * lanes);
+    std::fill_n(sums, length, kHalfWeight);
+    for (int first = 0; first < taps; first += kGroup) {
+      const uint8_t* row[kGroup];
+      int weight[kGroup];
+      for (int k = 0; k < kGroup; ++k) {
+        row[k] = rows[std::min(first + k, taps - 1)];
+        weight[k] = first + k < taps ? weights[first + k] : 0;
+      }
+      for (int i = 0; i < length; i += lanes) {
+        const int x = std::min(left + i, count - lanes);
+        std::int32_t* own = sums + i;
+        auto s0 = hn::Load(d32, own), s1 = hn::Load(d32, own + quarter),
+             s2 = hn::Load(d32, own + 2 * quarter), s3 = hn::Load(d32, own + 3 * quarter);
+#pragma GCC unroll 4
+        for (int k = 0; k < kGroup; k += 2) {
+          add_products(hn::LoadU(d, row[k] + x), hn::LoadU(d, row[k + 1] + x), weight[k],
+                       weight[k + 1], s0, s1, s2, s3);
+        }
+        hn::Store(s0, d32, own);
+        hn::Store(s1, d32, own + quarter);
+        hn::Store(s2, d32, own + 2 * quarter);
+        hn::Store(s3, d32, own + 3 * quarter);
+        if (first + kGroup >= taps)
+          hn::StoreU(to_bytes<Filter::kWeightBits>(d, s0, s1, s2, s3), d, out + x);
+      }
+    }
+  }
+}
+
 #endif
 
 void weigh_rows(const uint8_t* const* rows, const std::int16_t* weights, int taps, int count,
                 uint8_t* out) {
-  constexpr int kHalf = 1 << (Filter::kWeightBits - 1);
 #if MOTIFIND_HAS_VECTORS
+  if (count >= 1024 && taps > 16) return weigh_long_rows(rows, weights, taps, count, out);
   const auto step = [=](auto d, int x) HWY_ATTR {
-    auto s0 = hn::Set(hn::Repartition<std::int32_t, decltype(d)>(), kHalf), s1 = s0, s2 = s0,
+    auto s0 = hn::Set(hn::Repartition<std::int32_t, decltype(d)>(), kHalfWeight), s1 = s0, s2 = s0,
          s3 = s0;
     int k = 0;
     for (; k + 1 < taps; k += 2) {
@@ -131,7 +172,7 @@ void weigh_rows(const uint8_t* const* rows, const std::int16_t* weights, int tap
   if (cover(count, step)) return;
 #endif
   for (int x = 0; x < count; ++x) {
-    int sum = kHalf;
+    int sum = kHalfWeight;
     for (int k = 0; k < taps; ++k) sum += weights[k] * rows[k][x];
     out[x] = std::clamp(sum >> Filter::kWeightBits, 0, 255);
   }
@@ -178,16 +219,32 @@ void rgb_to_grey(const uint8_t* rgb, int pixels, uint8_t* grey) {
   }
 }
 
-void bgr_to_rgb(const uint8_t* bgr, int pixels, uint8_t* rgb) {
+void pick_bytes(const uint8_t* in, std::ptrdiff_t step, std::span<const int> offsets, int pixels,
+                uint8_t* out) {
+  const int picked = int(offsets.size());
+  int x = 0;
 #if MOTIFIND_HAS_VECTORS
-  const auto step = [=](auto d, int x) HWY_ATTR {
-    hn::Vec<decltype(d)> red, green, blue;
-    hn::LoadInterleaved3(d, bgr + 3 * x, blue, green, red);
-    hn::StoreInterleaved3(red, green, blue, d, rgb + 3 * x);
-  };
-  if (cover(pixels, step)) return;
+  // One shuffle takes as many whole pixels as lie in 16 bytes, and fit in 16.
+  const auto [least, most] = std::ranges::minmax(offsets);
+  if (step > 0 && most - least < 16 && picked <= 16) {
+    const int at_once = std::min(int((15 - (most - least)) / step) + 1, 16 / picked);
+    HWY_ALIGN uint8_t sources[16] = {};
+    for (int i = 0; i < at_once * picked; ++i) {
+      sources[i] = i / picked * step + offsets[i % picked] - least;
+    }
+    const hn::Full128<uint8_t> d;
+    const auto shuffle = hn::Load(d, sources);
+    const uint8_t* first = in + least;
+    for (; x + 16 < pixels; x += at_once) {
+      hn::StoreU(hn::TableLookupBytes(hn::LoadU(d, first + x * step), shuffle), d,
+                 out + x * picked);
+    }
+  }
 #endif
-  for (int x = 0; x < pixels; ++x) std::reverse_copy(bgr + 3 * x, bgr + 3 * x + 3, rgb + 3 * x);
+  for (int i = 0; i < picked; ++i) {
+    const uint8_t* first = in + offsets[i];
+    for (int rest = x; rest < pixels; ++rest) out[rest * picked + i] = first[rest * step];
+  }
 }
 
 void flatten(const uint8_t* in, int colours, int pixels, uint8_t* out) {
@@ -210,36 +267,6 @@ void flatten(const uint8_t* in, int colours, int pixels, uint8_t* out) {
   }
 }
 
-template <class Sample>
-HWY_INLINE void narrow(const Sample* in, int count, float black, float gain, uint8_t* out) {
-  const auto step = [=](auto d, int x) HWY_ATTR {
-    const hn::RebindToSigned<decltype(d)> d32;
-    const auto stored = hn::LoadU(hn::Rebind<Sample, decltype(d)>(), in + x);
-    hn::Vec<decltype(d)> value;
-    if constexpr (std::is_same_v<Sample, float>) {
-      value = stored;
-    } else {
-      value = hn::ConvertTo(d, hn::PromoteTo(d32, stored));
-    }
-    value = hn::Add(hn::Mul(hn::Sub(value, hn::Set(d, black)), hn::Set(d, gain)), hn::Set(d, 0.5F));
-    value = hn::Min(hn::IfThenElseZero(hn::Gt(value, hn::Zero(d)), value), hn::Set(d, 255.0F));
-    const hn::Rebind<uint8_t, decltype(d)> d8;
-    hn::StoreU(hn::DemoteTo(d8, hn::ConvertTo(d32, value)), d8, out + x);
-  };
-  const hn::ScalableTag<float> d;
-  int x = 0;
-  for (const int lanes = int(hn::Lanes(d)); x + lanes <= count; x += lanes) step(d, x);
-  for (; x < count; ++x) step(hn::CappedTag<float, 1>(), x);
-}
-
-void narrow_words(const std::uint16_t* in, int count, float black, float gain, uint8_t* out) {
-  narrow(in, count, black, gain, out);
-}
-
-void narrow_floats(const float* in, int count, float black, float gain, uint8_t* out) {
-  narrow(in, count, black, gain, out);
-}
-
 }  // namespace motifind::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -249,10 +276,8 @@ namespace motifind::kernels {
 HWY_EXPORT(weigh_rows);
 HWY_EXPORT(transpose);
 HWY_EXPORT(rgb_to_grey);
-HWY_EXPORT(bgr_to_rgb);
+HWY_EXPORT(pick_bytes);
 HWY_EXPORT(flatten);
-HWY_EXPORT(narrow_words);
-HWY_EXPORT(narrow_floats);
 
 void weigh_rows(const std::uint8_t* const* rows, const std::int16_t* weights, int taps, int count,
                 std::uint8_t* out) {
@@ -268,20 +293,13 @@ void rgb_to_grey(const std::uint8_t* rgb, int pixels, std::uint8_t* grey) {
   HWY_DYNAMIC_DISPATCH(rgb_to_grey)(rgb, pixels, grey);
 }
 
-void bgr_to_rgb(const std::uint8_t* bgr, int pixels, std::uint8_t* rgb) {
-  HWY_DYNAMIC_DISPATCH(bgr_to_rgb)(bgr, pixels, rgb);
+void pick_bytes(const std::uint8_t* in, std::ptrdiff_t step, std::span<const int> offsets,
+                int pixels, std::uint8_t* out) {
+  HWY_DYNAMIC_DISPATCH(pick_bytes)(in, step, offsets, pixels, out);
 }
 
 void flatten(const std::uint8_t* in, int colours, int pixels, std::uint8_t* out) {
   HWY_DYNAMIC_DISPATCH(flatten)(in, colours, pixels, out);
-}
-
-void narrow(const std::uint16_t* in, int count, float black, float gain, std::uint8_t* out) {
-  HWY_DYNAMIC_DISPATCH(narrow_words)(in, count, black, gain, out);
-}
-
-void narrow(const float* in, int count, float black, float gain, std::uint8_t* out) {
-  HWY_DYNAMIC_DISPATCH(narrow_floats)(in, count, black, gain, out);
 }
 
 }  // namespace motifind::kernels

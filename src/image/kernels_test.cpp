@@ -33,14 +33,59 @@ TEST(Kernels, FlattenRoundsEveryColourAndAlpha) {
   }
 }
 
-TEST(Kernels, BgrToRgbSwapsTheOuterSamples) {
-  test::for_each_simd_target([] {
-    for (const int width : kWidths) {
-      Image in = test::noise_image(width, 1, 3, width), out(width, 1, 3);
-      kernels::bgr_to_rgb(in.row(0), width, out.row(0));
-      for (int x = 0; x < width; ++x) std::swap(in.row(0)[3 * x], in.row(0)[3 * x + 2]);
-      EXPECT_THAT(out.samples(), ElementsAreArray(in.samples()));
+TEST(Kernels, PickBytesTakesAnyOrderAndStep) {
+  const std::pair<int, std::vector<int>> cases[] = {
+      {3, {2, 1, 0}}, {4, {2, 1, 0}}, {4, {3}}, {1, {0, 0, 0}}, {6, {4, 5, 0, 1}}, {20, {19, 0}}};
+  test::for_each_simd_target([&] {
+    for (const auto& [step, offsets] : cases) {
+      for (const int width : kWidths) {
+        Image in = test::noise_image(width * step, 1, 1, width);
+        std::vector<std::uint8_t> expected, out(width * offsets.size());
+        for (int x = 0; x < width; ++x) {
+          for (const int offset : offsets) expected.push_back(in.row(0)[x * step + offset]);
+        }
+        kernels::pick_bytes(in.row(0), step, offsets, width, out.data());
+        EXPECT_EQ(out, expected) << step;
+      }
     }
+  });
+}
+
+TEST(Kernels, WeighRowsIsExactForLongRowsAndManyTaps) {
+  for (const auto& [count, taps] : {std::pair{1023, 17}, {1024, 24}, {4097, 17}, {8300, 31}}) {
+    Image image = test::noise_image(count, taps, 1, taps);
+    std::vector<const std::uint8_t*> rows;
+    std::vector<std::int16_t> weights;
+    std::vector<int> sums(count, 1 << 13);
+    for (int k = 0; k < taps; ++k) {
+      rows.push_back(image.row(k));
+      weights.push_back(std::int16_t(k * 1237 % 4000 - 1300));
+      for (int x = 0; x < count; ++x) sums[x] += weights[k] * rows[k][x];
+    }
+    for (int& sum : sums) sum = std::clamp(sum >> 14, 0, 255);
+    test::for_each_simd_target([&] {
+      std::vector<std::uint8_t> out(sums.size());
+      kernels::weigh_rows(rows.data(), weights.data(), int(rows.size()), int(out.size()),
+                          out.data());
+      EXPECT_TRUE(std::ranges::equal(out, sums)) << out.size();
+    });
+  }
+}
+
+TEST(Kernels, TheSpreadLeavesOutMissingData) {
+  using Limits = std::numeric_limits<float>;
+  std::vector<float> in(200'003, -20);
+  in[5] = in[200'001] = Limits::quiet_NaN();
+  in[70'000] = -Limits::infinity();
+  in[70'001] = 1e31F;
+  in[9] = -21;
+  in.back() = 1.5;
+  test::for_each_simd_target([&] {
+    kernels::Spread spread;
+    kernels::widen_spread(in.data(), int(in.size()), spread);
+    EXPECT_EQ(spread.lowest, -21);
+    EXPECT_EQ(spread.highest, 1.5);
+    EXPECT_EQ(spread.excess, std::int64_t{199'998} * -17 * 1024 + 512);
   });
 }
 

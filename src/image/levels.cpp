@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "image/buffer.h"
 
 namespace motifind {
 namespace {
 
-/// Larger values, like NaN, mark missing data.
-constexpr float kLargestMeasurement = 1e30F;
 /// How far filters and resampling push floats beyond their range, as a part of it.
 constexpr float kOvershoot = 0.25F;
 /// No real picture stays within so small a part of its range: it would show as black.
@@ -15,39 +17,35 @@ constexpr float kDarkest = 1.0F / 16;
 
 }  // namespace
 
-void LevelMeter::add(const std::uint16_t* row, int pixels, int colours, bool alpha) {
+template <class Sample>
+void LevelMeter::add(const Sample* row, int pixels, int colours, bool alpha) {
+  if (!alpha) return add_colours(row, pixels * colours);
+  std::vector<int> offsets(colours * sizeof(Sample));
+  std::iota(offsets.begin(), offsets.end(), 0);
+  const auto picked = uncleared<Sample>(std::size_t(pixels) * colours);
+  kernels::pick_bytes(reinterpret_cast<const std::uint8_t*>(row), (colours + 1) * sizeof(Sample),
+                      offsets, pixels, reinterpret_cast<std::uint8_t*>(picked.get()));
+  add_colours(picked.get(), pixels * colours);
+  auto highest = Sample(highest_alpha_);
+  for (int x = 0; x < pixels; ++x) highest = std::max(highest, row[x * (colours + 1) + colours]);
+  highest_alpha_ = highest;
+}
+
+template void LevelMeter::add(const std::uint16_t*, int, int, bool);
+template void LevelMeter::add(const float*, int, int, bool);
+
+void LevelMeter::add_colours(const std::uint16_t* samples, int count) {
   std::uint16_t used = 0, differing = 0;
-  const auto look = [&](const std::uint16_t* samples, int count) {
-    for (int i = 0; i < count; ++i) {
-      used |= samples[i];
-      differing |= samples[i] ^ samples[i] >> 8;
-    }
-  };
-  if (!alpha) look(row, pixels * colours);
-  for (int x = 0; alpha && x < pixels; ++x, row += colours + 1) {
-    look(row, colours);
-    highest_alpha_ = std::max<float>(highest_alpha_, row[colours]);
+  for (int i = 0; i < count; ++i) {
+    used |= samples[i];
+    differing |= samples[i] ^ samples[i] >> 8;
   }
   bits_used_ |= used;
   bytes_repeat_ = bytes_repeat_ && (differing & 0xFF) == 0;
 }
 
-void LevelMeter::add(const float* row, int pixels, int colours, bool alpha) {
-  float lowest = lowest_, highest = highest_, sum = 0;
-  for (int x = 0; x < pixels; ++x) {
-    for (int c = 0; c < colours; ++c) {
-      if (const float value = *row++; std::abs(value) < kLargestMeasurement) {
-        lowest = std::min(lowest, value);
-        highest = std::max(highest, value);
-        sum += value;
-        ++count_;
-      }
-    }
-    if (alpha) highest_alpha_ = std::max(highest_alpha_, *row++);
-  }
-  lowest_ = lowest;
-  highest_ = highest;
-  sum_ += sum;
+void LevelMeter::add_colours(const float* samples, int count) {
+  kernels::widen_spread(samples, count, spread_);
 }
 
 bool LevelMeter::settled() const {
@@ -56,7 +54,7 @@ bool LevelMeter::settled() const {
 
 Levels LevelMeter::colour() const {
   if (depth_.certain) return {0, std::max(depth_.largest, 1.0F)};
-  return count_ > 0 ? levels_of_floats() : Levels{0, white_of_words()};
+  return spread_.lowest <= spread_.highest ? levels_of_floats() : Levels{0, white_of_words()};
 }
 
 Levels LevelMeter::alpha() const {
@@ -82,21 +80,22 @@ float LevelMeter::white_of_words() const {
 }
 
 Levels LevelMeter::levels_of_floats() const {
+  const float lowest = spread_.lowest, highest = spread_.highest;
   const bool floating = depth_.largest == 0;
   const float slack = floating ? kOvershoot : 0;
   const auto holds = [&](float white) {
-    return lowest_ >= -2 * slack * std::min(white, highest_) && highest_ <= (1 + slack) * white;
+    return lowest >= -2 * slack * std::min(white, highest) && highest <= (1 + slack) * white;
   };
-  if (holds(1) && highest_ >= 1.0F / 255) return {0, 1};
+  if (holds(1) && highest >= 1.0F / 255) return {0, 1};
   // A few highlights above 1 are clipped.
-  if (floating && highest_ > 1 && holds(1 / kDarkest / (1 + slack)) && sum_ <= double(count_)) {
+  if (floating && highest > 1 && holds(1 / kDarkest / (1 + slack)) && spread_.excess <= 0) {
     return {0, 1};
   }
   for (const float usual : {255.0F, 4095.0F, 65535.0F, depth_.largest}) {
     const float white = floating ? usual : std::min(usual, depth_.largest);
-    if (holds(white) && highest_ >= white * kDarkest && white > 0) return {0, white};
+    if (holds(white) && highest >= white * kDarkest && white > 0) return {0, white};
   }
-  return {lowest_, highest_ > lowest_ ? highest_ : lowest_ + std::max(1.0F, std::abs(lowest_))};
+  return {lowest, highest > lowest ? highest : lowest + std::max(1.0F, std::abs(lowest))};
 }
 
 }  // namespace motifind

@@ -1,9 +1,9 @@
 // Which stored values are black and white, in a picture of more than 8 bits.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <limits>
+
+#include "image/kernels.h"
 
 namespace motifind {
 
@@ -31,9 +31,9 @@ class LevelMeter {
  public:
   explicit LevelMeter(const Depth& depth) : depth_(depth) {}
 
-  /// Each pixel is `colours` samples and, if `alpha`, one more.
-  void add(const std::uint16_t* row, int pixels, int colours, bool alpha);
-  void add(const float* row, int pixels, int colours, bool alpha);
+  /// Each pixel is `colours` samples and, if `alpha`, one more. They are words or floats.
+  template <class Sample>
+  void add(const Sample* row, int pixels, int colours, bool alpha);
 
   /// Whether no further row can change the levels.
   bool settled() const;
@@ -41,6 +41,8 @@ class LevelMeter {
   Levels alpha() const;
 
  private:
+  void add_colours(const std::uint16_t* samples, int count);
+  void add_colours(const float* samples, int count);
   float white_of_words() const;
   Levels levels_of_floats() const;
 
@@ -49,11 +51,8 @@ class LevelMeter {
   // Of 16-bit samples:
   unsigned bits_used_ = 0;
   bool bytes_repeat_ = true;  // Each is an 8-bit value times 257.
-  // Of floats, those that are measurements:
-  float lowest_ = std::numeric_limits<float>::max();
-  float highest_ = std::numeric_limits<float>::lowest();
-  double sum_ = 0;
-  std::size_t count_ = 0;
+  // Of floats:
+  kernels::Spread spread_;
 };
 
 }  // namespace motifind

@@ -100,7 +100,7 @@ Facts read_png(std::string_view bytes, Canvas& canvas) {
   if (interlaced) {
     std::vector<std::uint8_t> rows(all_bytes);  // Passes of packed pixels are or-ed together.
     check_png(spng_decode_image(png, rows.data(), all_bytes, format, flags));
-    for (int y = 0; y < size.height; ++y) canvas.add_row(&rows[y * row_bytes]);
+    canvas.add_all_rows(rows.data(), std::ptrdiff_t(row_bytes));
   } else {
     check_png(spng_decode_image(png, nullptr, 0, format, flags | SPNG_DECODE_PROGRESSIVE));
     for (int y = 0; y < size.height; ++y) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "image/buffer.h"
 #include "image/bytes.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -95,7 +95,7 @@ void draw_integers(Words& words, char kind, Layout layout, Canvas& canvas) {
     draw_rows<std::uint16_t>(layout, canvas, [=](int y, int i) { return raster[y * count + i]; });
   } else {
     canvas.begin(layout);
-    for (int y = 0; y < layout.size.height; ++y) canvas.add_row(raster + y * count);
+    canvas.add_all_rows(raster, std::ptrdiff_t(count));
   }
 }
 

@@ -28,9 +28,8 @@ int exif_orientation_of(int flip) {
 Facts draw_bitmap(Size size, int colours, std::string_view samples, Canvas& canvas) {
   if (colours != 1 && colours != 3) throw unsupported("a RAW file that is neither grey nor RGB");
   canvas.begin({.size = size, .colours = colours});
-  const std::size_t row_bytes = std::size_t(size.width) * colours;
-  for (int y = 0; y < size.height; ++y)
-    canvas.add_row(Bytes{samples}.slice(y * row_bytes, row_bytes).data());
+  canvas.add_all_rows(Bytes{samples}.slice(0, size.pixels() * colours).data(),
+                      std::ptrdiff_t{size.width} * colours);
   return {size};
 }
 

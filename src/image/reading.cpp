@@ -13,6 +13,7 @@
 
 #include "base/file.h"
 #include "base/memory_budget.h"
+#include "image/buffer.h"
 #include "image/bytes.h"
 #include "image/format.h"
 
@@ -86,10 +87,11 @@ void with_picture_file(const std::filesystem::path& path, const UseBytes& use) {
                                               ? "not a picture: it is a folder"
                                               : "not a picture: it is a pipe or device");
   }
+  if (!is_named_as_picture(path)) return with_regular_file(file, status.st_size, use);
   try {
     with_regular_file(file, status.st_size, use);
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::not_a_picture || !is_named_as_picture(path)) throw;
+    if (error.code() != ErrorCode::not_a_picture) throw;
     throw Error(ErrorCode::bad_input, error.what());
   }
 }
@@ -119,19 +121,22 @@ Picture decode_picture(std::string_view bytes, const DecodeOptions& options) {
   return result;
 }
 
-Picture load_picture(const std::filesystem::path& path, const DecodeOptions& options) {
+void with_loaded_picture(const std::filesystem::path& path, const DecodeOptions& options,
+                         const std::function<void(Picture&)>& use) {
+  const auto decode = [&](std::string_view bytes) { with_picture(bytes, options, use); };
   try {
     std::error_code missing;  // Opening the file reports it.
-    if (std::filesystem::is_fifo(path, missing)) {
-      return decode_picture(unnamed([&] { return read_file(path); }), options);
-    }
-    Picture result;
-    with_picture_file(path,
-                      [&](std::string_view bytes) { result = decode_picture(bytes, options); });
-    return result;
+    if (!std::filesystem::is_fifo(path, missing)) return with_picture_file(path, decode);
+    decode(unnamed([&] { return read_file(path); }));
   } catch (const Error& error) {
     throw naming_file(path, error);
   }
+}
+
+Picture load_picture(const std::filesystem::path& path, const DecodeOptions& options) {
+  Picture result;
+  with_loaded_picture(path, options, [&](Picture& picture) { result = std::move(picture); });
+  return result;
 }
 
 }  // namespace motifind

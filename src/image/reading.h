@@ -24,4 +24,8 @@ struct Backdrop {
 void with_picture(std::string_view bytes, const DecodeOptions& options,
                   const std::function<void(Picture&)>& use, Backdrop* black = nullptr);
 
+/// Both in turn, for a file that the user has named: errors name it, and it may be a pipe.
+void with_loaded_picture(const std::filesystem::path& path, const DecodeOptions& options,
+                         const std::function<void(Picture&)>& use);
+
 }  // namespace motifind

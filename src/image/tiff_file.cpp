@@ -101,4 +101,22 @@ void TiffFile::require_all_data() const {
   }
 }
 
+const std::uint8_t* TiffFile::plain_rows(int sample_bytes) const {
+  if (TIFFIsTiled(get()) || (sample_bytes > 1 && TIFFIsByteSwapped(get())) ||
+      field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE ||
+      field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB) {
+    return nullptr;
+  }
+  const std::uint64_t start = TIFFGetStrileOffset(get(), 0), strip = TIFFStripSize64(get());
+  const std::uint64_t total = TIFFScanlineSize64(get()) * size().height;
+  for (std::uint32_t i = 0; i < TIFFNumberOfStrips(get()); ++i) {
+    if (TIFFGetStrileOffset(get(), i) != start + i * strip ||
+        TIFFGetStrileByteCount(get(), i) < std::min(strip, total - i * strip)) {
+      return nullptr;
+    }
+  }
+  const std::uint8_t* first = as_samples(Bytes{bytes_}.slice(start, total));
+  return reinterpret_cast<std::uintptr_t>(first) % sample_bytes == 0 ? first : nullptr;
+}
+
 }  // namespace motifind

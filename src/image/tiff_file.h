@@ -39,6 +39,9 @@ class TiffFile {
   void check(bool succeeded) const;
   /// Throws if the current directory's pixels do not all lie inside the file.
   void require_all_data() const;
+  /// The current directory's first row, if all its rows lie in the file just as libtiff would give
+  /// them, one after another, and aligned for samples of this size. Otherwise null.
+  const std::uint8_t* plain_rows(int sample_bytes) const;
 
  private:
   std::string_view bytes_;

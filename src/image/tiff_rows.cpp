@@ -9,6 +9,7 @@
 #include <cstring>
 #include <limits>
 
+#include "image/buffer.h"
 #include "image/bytes.h"
 
 namespace motifind {
@@ -187,6 +188,9 @@ void draw_tiff_samples(const TiffFile& tiff, Layout layout, const std::vector<in
   const std::size_t plane_bytes = bands.row_bytes * bands.height;
   const int planes = planar ? samples : 1;
   canvas.begin(std::move(layout), checked_band_bytes(planes * plane_bytes + tile_bytes(tiff)));
+  if (const std::uint8_t* rows = as_stored ? tiff.plain_rows(int(conversion.type)) : nullptr) {
+    return canvas.add_all_rows(rows, std::ptrdiff_t(bands.row_bytes));
+  }
 
   const auto band = uncleared(planes * plane_bytes);
   for (int top = 0; top < size.height; top += bands.height) {

@@ -1,4 +1,4 @@
-// WebP, GIF and JPEG 2000. Each is given to its own loader by name, so libvips never guesses a
+// GIF and JPEG 2000. Each is given to its own loader by name, so libvips never guesses a
 // format, and its other loaders never see a byte.
 #include "image/vips.h"
 
@@ -36,7 +36,6 @@ struct Vips {
   MOTIFIND_IMPORT(vips_error_clear);
   MOTIFIND_IMPORT(vips_image_get_blob);
   MOTIFIND_IMPORT(vips_image_get_n_pages);
-  MOTIFIND_IMPORT(vips_image_get_orientation);
   MOTIFIND_IMPORT(vips_image_get_typeof);
   MOTIFIND_IMPORT(vips_init);
   MOTIFIND_IMPORT(vips_profile_load);
@@ -91,10 +90,7 @@ struct Loader {
 
 Size size_of(const Owned<VipsImage>& image) { return checked_size(image->Xsize, image->Ysize); }
 
-Facts facts_of(const Owned<VipsImage>& image) {
-  return {size_of(image), vips().vips_image_get_orientation(image.get()),
-          vips().vips_image_get_n_pages(image.get())};
-}
+int pages_of(const Owned<VipsImage>& image) { return vips().vips_image_get_n_pages(image.get()); }
 
 std::string_view profile_of(const Owned<VipsImage>& image) {
   const void* data = nullptr;
@@ -134,7 +130,7 @@ Facts Loader::draw(const Owned<VipsImage>& image, Canvas& canvas) const {
     for (int y = 0; y < band.height; ++y)
       canvas.add_row(region->data + std::size_t(y) * region->bpl);
   }
-  return facts_of(image);
+  return {.size = size, .pages = pages_of(image)};
 }
 
 }  // namespace
@@ -153,24 +149,19 @@ Facts read_gif(std::string_view bytes, Canvas& canvas) {
   return kLoader.draw(kLoader.open(bytes), canvas);
 }
 
-Facts read_webp(std::string_view bytes, Canvas& canvas) {
-  constexpr Loader kLoader{"webpload_buffer", "WebP", 12};
-  return kLoader.draw(kLoader.open(bytes), canvas);
-}
-
 Facts read_jp2(std::string_view bytes, Canvas& canvas) {
   constexpr Loader kLoader{"jp2kload_buffer", "JPEG 2000", 20};
   auto image = kLoader.open(bytes);
-  const Facts facts = facts_of(image);
+  const Size size = size_of(image);
   // Its "pages" are the picture's resolutions, each half the one before.
   int level = 0;
-  while (level + 1 < facts.pages &&
-         facts.size.long_side() >> (level + 2) >= canvas.long_side_needed(facts.size)) {
+  while (level + 1 < pages_of(image) &&
+         size.long_side() >> (level + 2) >= canvas.long_side_needed(size)) {
     ++level;
   }
   if (level > 0) image = kLoader.open(bytes, "page", level);
   kLoader.draw(image, canvas);
-  return {facts.size};
+  return {size};
 }
 
 }  // namespace motifind

@@ -1,11 +1,13 @@
-#include "collection/pixel_arrays.h"
+#include "image/pixel_arrays.h"
 
 #include <fmt/core.h>
 
 #include <array>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 #include <type_traits>
+#include <vector>
 
 #include "image/canvas.h"
 #include "image/kernels.h"
@@ -15,7 +17,7 @@ namespace motifind {
 namespace {
 
 template <class From, class To>
-To sample_at(const char* place) {
+To sample_at(const std::uint8_t* place) {
   if constexpr (std::is_same_v<From, bool>) {
     return *place != 0 ? 255 : 0;
   } else {
@@ -26,8 +28,8 @@ To sample_at(const char* place) {
 }
 
 template <class From, class To, int kChannels>
-void gather(const char* in, std::ptrdiff_t pixel_stride, std::ptrdiff_t channel_stride, int width,
-            To* out) {
+void gather(const std::uint8_t* in, std::ptrdiff_t pixel_stride, std::ptrdiff_t channel_stride,
+            int width, To* out) {
   for (int x = 0; x < width; ++x, in += pixel_stride) {
     for (int c = 0; c < kChannels; ++c) *out++ = sample_at<From, To>(in + c * channel_stride);
   }
@@ -43,18 +45,27 @@ void draw(const PixelArray& pixels, Layout layout, Canvas& canvas) {
   const int channels = pixels.channels;
   const bool is_dense = pixels.pixel_stride == kBytes * channels &&
                         (channels == 1 || pixels.channel_stride == kBytes);
-  const bool is_bgr = pixels.type == NumberType::u8 && channels == 3 && pixels.pixel_stride == 3 &&
-                      pixels.channel_stride == -1;
+  const auto* first = static_cast<const std::uint8_t*>(pixels.data);
+  constexpr bool kKeepsType = std::is_same_v<From, To>;
+  const bool is_aligned =
+      (reinterpret_cast<std::intptr_t>(first) | pixels.row_stride) % kBytes == 0;
+  if (kKeepsType && is_dense && is_aligned) return canvas.add_all_rows(first, pixels.row_stride);
+
+  // As in a view that reverses or leaves out channels.
+  const bool is_picked = kKeepsType && pixels.pixel_stride > 0 && pixels.pixel_stride <= 16 &&
+                         std::abs(pixels.channel_stride) * (channels - 1) < 16;
+  std::vector<int> offsets;
+  for (int i = 0; is_picked && i < channels * kBytes; ++i)
+    offsets.push_back(int(i / kBytes * pixels.channel_stride + i % kBytes));
   constexpr std::array kGathers = {gather<From, To, 1>, gather<From, To, 2>, gather<From, To, 3>,
                                    gather<From, To, 4>};
   for (int y = 0; y < size.height; ++y) {
-    const char* in = static_cast<const char*>(pixels.data) + y * pixels.row_stride;
+    const std::uint8_t* in = first + y * pixels.row_stride;
     auto* out = reinterpret_cast<To*>(canvas.row_buffer());
     if (is_dense) {  // Constant strides let the compiler use vectors.
       gather<From, To, 1>(in, kBytes, 0, size.width * channels, out);
-    } else if (is_bgr) {
-      kernels::bgr_to_rgb(reinterpret_cast<const std::uint8_t*>(in - 2), size.width,
-                          canvas.row_buffer());
+    } else if (is_picked) {
+      kernels::pick_bytes(in, pixels.pixel_stride, offsets, size.width, canvas.row_buffer());
     } else {
       kGathers.at(channels - 1)(in, pixels.pixel_stride, pixels.channel_stride, size.width, out);
     }
@@ -90,6 +101,27 @@ void draw(const PixelArray& pixels, Canvas& canvas) {
   // clang-format on
 }
 
+bool lies_by_columns(const PixelArray& pixels) {
+  return pixels.orientation == 1 && pixels.profile.empty() && !pixels.cmyk && pixels.height > 1 &&
+         std::abs(pixels.row_stride) < std::abs(pixels.pixel_stride);
+}
+
+/// Reads the array as it lies, and turns it in blocks. Shrinking comes last, since its rounding
+/// depends on which way is down.
+Image read_by_columns(PixelArray pixels, const DecodeOptions& options) {
+  constexpr int kTransposed = 5;
+  std::swap(pixels.width, pixels.height);
+  std::swap(pixels.row_stride, pixels.pixel_stride);
+  const bool grey = options.grey && options.long_side == 0;
+  Image upright = orient(read_pixels(pixels, {.grey = grey}), kTransposed);
+  if (options.long_side == 0) return upright;
+  const ImageView view = upright;
+  Canvas canvas(options);
+  canvas.begin({.size = {view.width, view.height}, .colours = view.channels});
+  canvas.add_all_rows(view.data, view.stride);
+  return canvas.finish();
+}
+
 }  // namespace
 
 std::optional<ImageView> plain_view(const PixelArray& pixels) {
@@ -109,15 +141,7 @@ Box upright_bounds(const PixelArray& pixels) {
 }
 
 Image read_pixels(const PixelArray& pixels, const DecodeOptions& options) {
-  // An array stored column by column is read as it lies, and then turned in blocks.
-  PixelArray turned = pixels;
-  std::swap(turned.width, turned.height);
-  std::swap(turned.row_stride, turned.pixel_stride);
-  constexpr int kTransposed = 5;
-  if (const auto view = plain_view(turned); view && options.long_side == 0) {
-    return view->channels == 3 && options.grey ? orient(to_grey(*view), kTransposed)
-                                               : orient(*view, kTransposed);
-  }
+  if (lies_by_columns(pixels)) return read_by_columns(pixels, options);
   Canvas canvas(options);
   draw(pixels, canvas);
   Image image = canvas.finish();

@@ -1,0 +1,99 @@
+// The kernels for samples of more than 8 bits.
+#include <algorithm>
+#include <type_traits>
+
+#include "image/kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "image/deep_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace motifind::kernels::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+using std::uint8_t;
+
+/// `count` is a multiple of the lanes, and so small that the excess fits in 32 bits.
+template <class D>
+HWY_INLINE void widen_spread_by(D d, const float* in, int count, Spread& spread) {
+  const hn::RebindToSigned<D> d32;
+  auto lowest = hn::Set(d, spread.lowest), highest = hn::Set(d, spread.highest);
+  auto excess = hn::Zero(d32);
+  for (int x = 0; x < count; x += int(hn::Lanes(d))) {
+    const auto value = hn::LoadU(d, in + x);
+    const auto counts = hn::Lt(hn::Abs(value), hn::Set(d, 1e30F));
+    lowest = hn::Min(lowest, hn::IfThenElse(counts, value, hn::Set(d, Spread().lowest)));
+    highest = hn::Max(highest, hn::IfThenElse(counts, value, hn::Set(d, Spread().highest)));
+    const auto held =
+        hn::Clamp(hn::IfThenElse(counts, value, hn::Set(d, 1)), hn::Set(d, -16), hn::Set(d, 16));
+    excess =
+        hn::Add(excess, hn::NearestInt(hn::Mul(hn::Sub(held, hn::Set(d, 1)), hn::Set(d, 1024))));
+  }
+  spread = {hn::GetLane(hn::MinOfLanes(d, lowest)), hn::GetLane(hn::MaxOfLanes(d, highest)),
+            spread.excess + hn::GetLane(hn::SumOfLanes(d32, excess))};
+}
+
+void widen_spread(const float* in, int count, Spread& spread) {
+  constexpr int kBlock = 1 << 16;
+  const hn::ScalableTag<float> d;
+  const int whole = count - count % int(hn::Lanes(d));
+  for (int x = 0; x < whole; x += kBlock)
+    widen_spread_by(d, in + x, std::min(kBlock, whole - x), spread);
+  widen_spread_by(hn::CappedTag<float, 1>(), in + whole, count - whole, spread);
+}
+
+template <class Sample>
+HWY_INLINE void narrow(const Sample* in, int count, float black, float gain, uint8_t* out) {
+  const auto step = [=](auto d, int x) HWY_ATTR {
+    const hn::RebindToSigned<decltype(d)> d32;
+    const auto stored = hn::LoadU(hn::Rebind<Sample, decltype(d)>(), in + x);
+    hn::Vec<decltype(d)> value;
+    if constexpr (std::is_same_v<Sample, float>) {
+      value = stored;
+    } else {
+      value = hn::ConvertTo(d, hn::PromoteTo(d32, stored));
+    }
+    value = hn::Add(hn::Mul(hn::Sub(value, hn::Set(d, black)), hn::Set(d, gain)), hn::Set(d, 0.5F));
+    value = hn::Min(hn::IfThenElseZero(hn::Gt(value, hn::Zero(d)), value), hn::Set(d, 255.0F));
+    const hn::Rebind<uint8_t, decltype(d)> d8;
+    hn::StoreU(hn::DemoteTo(d8, hn::ConvertTo(d32, value)), d8, out + x);
+  };
+  const hn::ScalableTag<float> d;
+  int x = 0;
+  for (const int lanes = int(hn::Lanes(d)); x + lanes <= count; x += lanes) step(d, x);
+  for (; x < count; ++x) step(hn::CappedTag<float, 1>(), x);
+}
+
+void narrow_words(const std::uint16_t* in, int count, float black, float gain, uint8_t* out) {
+  narrow(in, count, black, gain, out);
+}
+
+void narrow_floats(const float* in, int count, float black, float gain, uint8_t* out) {
+  narrow(in, count, black, gain, out);
+}
+
+}  // namespace motifind::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace motifind::kernels {
+
+HWY_EXPORT(widen_spread);
+HWY_EXPORT(narrow_words);
+HWY_EXPORT(narrow_floats);
+
+void widen_spread(const float* in, int count, Spread& spread) {
+  HWY_DYNAMIC_DISPATCH(widen_spread)(in, count, spread);
+}
+
+void narrow(const std::uint16_t* in, int count, float black, float gain, std::uint8_t* out) {
+  HWY_DYNAMIC_DISPATCH(narrow_words)(in, count, black, gain, out);
+}
+
+void narrow(const float* in, int count, float black, float gain, std::uint8_t* out) {
+  HWY_DYNAMIC_DISPATCH(narrow_floats)(in, count, black, gain, out);
+}
+
+}  // namespace motifind::kernels
+#endif
