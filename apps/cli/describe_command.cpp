@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include "arguments.h"
@@ -38,13 +39,19 @@ void print_json(const std::string& path, const DescriptorInfo& info, const Value
   print_line(line);
 }
 
+/// Most values are whole numbers, which are much quicker to print as such.
+std::string number_text(double value) {
+  const bool is_whole = std::abs(value) < 1e10 && value == std::trunc(value);
+  return is_whole ? fmt::to_string(std::int64_t(value)) : fmt::format("{:.10g}", value);
+}
+
 void print_text(const std::string& path, const DescriptorInfo& info, const Values& values) {
   fmt::print("{}: {}, {}\n", bold(printable(path)), info.name, counted(values.size(), "value"));
   Table table(std::vector<Table::Column>(kValuesPerLine, {"", Table::Align::right}));
   for (std::size_t first = 0; first < values.size(); first += kValuesPerLine) {
     std::vector<std::string> cells(kValuesPerLine);
     for (std::size_t i = first; i < std::min(values.size(), first + kValuesPerLine); ++i) {
-      cells[i - first] = fmt::format("{:.10g}", values[i]);
+      cells[i - first] = number_text(values[i]);
     }
     table.add_row(std::move(cells));
   }

@@ -134,7 +134,7 @@ void Ingest::record_failure(Writer& writer, const PendingFile& file, const Error
   } else {
     summary_.failed.push_back({entry.name, entry.problem});
   }
-  if (const auto old = writer.catalogue().entry(file.key)) {
+  if (const auto old = file.key != 0 ? writer.catalogue().entry(file.key) : std::nullopt) {
     // A picture that merely cannot be opened now, and shows no sign of a change, keeps its place.
     const bool is_unreadable =
         error.code() == ErrorCode::io || error.code() == ErrorCode::not_found;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <unordered_map>
+#include <span>
 
 #include "base/natural_order.h"
 #include "base/paths.h"
@@ -29,10 +29,14 @@ void Survey::note_mounts(Catalogue& catalogue, const std::string& folder,
                          bool holds_known_pictures) {
   any_up_from(folder, [&](std::string_view at) {
     const std::string path(at);
-    const auto [known, is_new] = is_mount_.try_emplace(path);
-    if (is_new) known->second = is_mount_point(path);
+    const auto [known, is_new] = ancestors_.try_emplace(path);
+    Ancestor& ancestor = known->second;
+    // Then all the folders above it have been noted too.
+    if (!is_new && (ancestor.holds_known_pictures || !holds_known_pictures)) return true;
+    ancestor = {is_new ? is_mount_point(path) : ancestor.is_mount, holds_known_pictures};
     // Pictures that are here without their drive have been moved onto the one below for good.
-    if (known->second || holds_known_pictures) places_.note_mount(catalogue, path, known->second);
+    if (ancestor.is_mount || holds_known_pictures)
+      places_.note_mount(catalogue, path, ancestor.is_mount);
     return false;
   });
 }
@@ -57,8 +61,10 @@ void Survey::add_listing(Catalogue& catalogue, Listing listing) {
   });
   note_mounts(catalogue, listing.folder, holds_known_pictures);
   for (const auto& [leaf, file] : unmatched) compare(std::move(*file), nullptr);
-  std::sort(pending_.begin() + static_cast<std::ptrdiff_t>(first_pending), pending_.end(),
-            [](const auto& a, const auto& b) { return natural_less(a.found.path, b.found.path); });
+  std::ranges::sort(std::span(pending_).subspan(first_pending), natural_less,
+                    [&](const PendingFile& file) {
+                      return std::string_view(file.found.path).substr(listing.folder.size());
+                    });
 }
 
 void Survey::add_unlisted(Catalogue& catalogue, const std::string& path) {

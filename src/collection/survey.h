@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -47,6 +48,11 @@ class Survey {
     bool is_picture;
   };
 
+  struct Ancestor {
+    bool is_mount = false;
+    bool holds_known_pictures = false;
+  };
+
   void compare(FoundFile found, const EntryRecord* known);
   void note_mounts(Catalogue& catalogue, const std::string& folder, bool holds_known_pictures);
   void note_missing(const EntryRecord& entry);
@@ -57,7 +63,7 @@ class Survey {
   std::size_t files_seen_ = 0;
   std::vector<PendingFile> pending_;
   PathSet listed_;
-  std::map<std::string, bool> is_mount_;
+  std::unordered_map<std::string, Ancestor> ancestors_;  ///< What `note_mounts` has met.
   std::unordered_set<std::int64_t> found_by_name_;
   std::map<std::string, std::vector<MissingEntry>, std::less<>> missing_by_folder_;
   std::map<std::string, OfflineFolder> offline_;

@@ -58,7 +58,8 @@ std::optional<Listing> Walker::next() {
   std::ranges::sort(children.links, natural_less);
   for (const std::string& link : children.links) follow_link(link, folder, listing, children);
   std::erase_if(listing.files, [&](const FoundFile& file) { return !shard_.holds(file.path); });
-  std::ranges::sort(children.folders, natural_less, &Folder::path);
+  std::ranges::sort(children.folders, natural_less,
+                    [](const Folder& child) { return leaf_of(child.path); });
   waiting_.insert(waiting_.end(), children.folders.rbegin(), children.folders.rend());
   return listing;
 }
@@ -79,13 +80,11 @@ void Walker::read_folder(const Folder& folder, Listing& listing, Children& child
     // Passing over other shards' files here spares asking the system about each.
     if ((item->d_type == DT_REG && !shard_.holds(path)) || places_.leaves_out(path)) continue;
     struct stat status{};
-    if (::fstatat(::dirfd(stream.get()), item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
-      if (errno == ENOENT) continue;
-      if (item->d_type != DT_DIR) {
-        listing.files.push_back({std::move(path)});
-        continue;
-      }
-      status.st_mode = S_IFDIR;  // Opening it will give the reason.
+    if (item->d_type == DT_DIR) {
+      status.st_mode = S_IFDIR;
+    } else if (::fstatat(::dirfd(stream.get()), item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+      if (errno != ENOENT) listing.files.push_back({std::move(path)});
+      continue;
     }
     if (is_linked && places_.was_removed(real_folder + item->d_name)) continue;
     if (S_ISDIR(status.st_mode)) {
