@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "base/file.h"
+#include "image/buffer.h"
 #include "image/jpeg_codec.h"
 #include "image/png_codec.h"
 #include "image/tiff_file.h"

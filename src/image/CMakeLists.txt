@@ -15,11 +15,12 @@ motifind_module(image
   SOURCES
     bitmap.cpp bmp.cpp canvas.cpp colour.cpp deep_kernels.cpp encode.cpp filter.cpp format.cpp
     heif.cpp heif_boxes.cpp jpeg.cpp jpeg_scans.cpp jxl.cpp kernels.cpp levels.cpp pixel_arrays.cpp
-    png.cpp png_rows.cpp pnm.cpp raw.cpp reading.cpp resampler.cpp sun_raster.cpp tags.cpp tga.cpp
-    tiff.cpp tiff_file.cpp tiff_rows.cpp transform.cpp vips.cpp webp.cpp
+    png.cpp png_rows.cpp pnm.cpp raw.cpp reading.cpp resampler.cpp size.cpp sun_raster.cpp
+    tags.cpp tga.cpp tiff.cpp tiff_file.cpp tiff_rows.cpp transform.cpp vips.cpp webp.cpp
   USES base
   LINKS PkgConfig::highway PkgConfig::codecs ${CMAKE_DL_LIBS}
-  TESTS kernels_test.cpp pixel_arrays_test.cpp reading_test.cpp transform_test.cpp)
+  TESTS colour_test.cpp kernels_test.cpp pixel_arrays_test.cpp reading_test.cpp transform_test.cpp
+  TEST_LINKS PkgConfig::codecs)
 
 if(MOTIFIND_LINK_CODECS OR APPLE)
   target_link_libraries(motifind_image PRIVATE PkgConfig::lazy_codecs)

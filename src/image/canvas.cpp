@@ -1,12 +1,9 @@
 #include "image/canvas.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
-#include "base/text.h"
 #include "image/buffer.h"
 #include "image/bytes.h"
 #include "image/kernels.h"
@@ -63,17 +60,6 @@ void expand_bits(const std::uint8_t* in, int count, std::uint8_t off, std::uint8
 }
 
 }  // namespace
-
-Size checked_size(std::int64_t width, std::int64_t height) {
-  if (width < 1 || height < 1) throw damaged("the picture has no pixels");
-  if (width > kMaxPictureSide || height > kMaxPictureSide || width * height > kMaxPicturePixels) {
-    throw Error(
-        ErrorCode::too_large,
-        fmt::format("{}x{} pixels is beyond the limit of {} megapixels and {} pixels a side", width,
-                    height, kMaxPicturePixels / 1'000'000, grouped_digits(kMaxPictureSide)));
-  }
-  return {int(width), int(height)};
-}
 
 Palette grey_palette(int count) {
   Palette palette;

@@ -13,12 +13,10 @@
 #include "image/levels.h"
 #include "image/reading.h"
 #include "image/resampler.h"
+#include "image/size.h"
 #include "motifind/image.h"
 
 namespace motifind {
-
-/// Throws `too_large` beyond the limits of image.h, and `bad_input` for a picture with no pixels.
-Size checked_size(std::int64_t width, std::int64_t height);
 
 enum class SampleType { byte = 1, word = 2, real = 4 };  // The values are their sizes.
 enum class Alpha { none, straight, premultiplied };

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <deque>
 #include <mutex>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,16 +21,22 @@ namespace {
 using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
 using Transform = std::unique_ptr<void, decltype(&cmsDeleteTransform)>;
 
-Transform make_transform(std::string_view profile, int channels, cmsUInt32Number flags) {
-  const Profile from(cmsOpenProfileFromMem(profile.data(), profile.size()), cmsCloseProfile);
-  const Profile to(cmsCreate_sRGBProfile(), cmsCloseProfile);
-  if (!from || !to) return {nullptr, cmsDeleteTransform};
-  const int colour = cmsGetColorSpace(from.get()) == cmsSigLabData ? TYPE_Lab_8 : TYPE_RGB_8;
-  const int layout = channels == 1 ? TYPE_GRAY_8 : channels == 3 ? colour : TYPE_CMYK_8_REV;
+Profile open_profile(std::string_view bytes) {
+  return {cmsOpenProfileFromMem(bytes.data(), bytes.size()), cmsCloseProfile};
+}
+
+Profile srgb_profile() { return {cmsCreate_sRGBProfile(), cmsCloseProfile}; }
+
+Transform make_transform(const Profile& from, int layout, cmsUInt32Number flags,
+                         const Profile& to = srgb_profile(), int to_layout = TYPE_RGB_8) {
   // Without its one-pixel cache, a transform may be used by many threads at once.
-  return {cmsCreateTransform(from.get(), layout, to.get(), TYPE_RGB_8, INTENT_RELATIVE_COLORIMETRIC,
+  return {cmsCreateTransform(from.get(), layout, to.get(), to_layout, INTENT_RELATIVE_COLORIMETRIC,
                              flags | cmsFLAGS_NOCACHE | cmsFLAGS_BLACKPOINTCOMPENSATION),
           cmsDeleteTransform};
+}
+
+cmsToneCurve* red_curve(const Profile& profile) {
+  return static_cast<cmsToneCurve*>(cmsReadTag(profile.get(), cmsSigRedTRCTag));
 }
 
 std::string serialise(const Profile& profile) {
@@ -41,8 +50,8 @@ std::string serialise(const Profile& profile) {
 /// sRGB's white and tone curve, with other primaries.
 std::string wide_profile(const cmsCIExyYTRIPLE& primaries) {
   constexpr cmsCIExyY kD65{0.3127, 0.3290, 1};
-  const Profile srgb(cmsCreate_sRGBProfile(), cmsCloseProfile);
-  auto* curve = static_cast<cmsToneCurve*>(cmsReadTag(srgb.get(), cmsSigRedTRCTag));
+  const Profile srgb = srgb_profile();
+  cmsToneCurve* curve = red_curve(srgb);
   const std::array curves{curve, curve, curve};
   return serialise({cmsCreateRGBProfile(&kD65, &primaries, curves.data()), cmsCloseProfile});
 }
@@ -91,16 +100,75 @@ Image cmyk_by_formula(const Image& cmyk) {
   return rgb;
 }
 
+/// For a profile of curves and a matrix, as cameras and screens have. A pixel's light is then the
+/// sum of what each of its samples gives alone, which tables hold: several times as fast as lcms.
+class LightTables {
+ public:
+  static bool suits(const Profile& profile) {
+    return cmsGetColorSpace(profile.get()) == cmsSigRgbData && cmsIsMatrixShaper(profile.get()) &&
+           !cmsIsTag(profile.get(), cmsSigAToB0Tag) && !cmsIsTag(profile.get(), cmsSigAToB1Tag) &&
+           !cmsIsTag(profile.get(), cmsSigDToB1Tag);
+  }
+
+  explicit LightTables(const Profile& profile) {
+    const Profile srgb = srgb_profile(), linear = srgb_profile();
+    for (int level = 0, light = 0; level < 255; ++level) {
+      const float next = cmsEvalToneCurveFloat(red_curve(srgb), (float(level) + 0.5F) / 255);
+      for (; float(light - 3 * kReach * kWhite) < next * kWhite; ++light) level_of_[light] = level;
+    }
+    cmsToneCurve* straight = cmsBuildGamma(nullptr, 1);
+    for (const auto tag : {cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag})
+      cmsWriteTag(linear.get(), tag, straight);
+    cmsFreeToneCurve(straight);
+    const Transform transform =
+        make_transform(profile, TYPE_RGB_8, cmsFLAGS_NOOPTIMIZE, linear, TYPE_RGB_FLT);
+    if (!transform) throw std::bad_alloc();
+    std::array<float, 3> black{}, light{};
+    cmsDoTransform(transform.get(), std::array<std::uint8_t, 3>{}.data(), black.data(), 1);
+    for (int i = 0; i < 3 * 256; ++i) {
+      std::array<std::uint8_t, 3> pixel{};
+      pixel[i / 256] = i % 256;
+      cmsDoTransform(transform.get(), pixel.data(), light.data(), 1);
+      for (int c = 0; c < 3; ++c) {
+        const float own = light[c] - (i < 256 ? 0 : black[c]);  // Black counts once.
+        const float held = std::fmin(std::fmax(own, -kReach), kReach);
+        light_of_[i] |= std::uint64_t(std::lround((held + kReach) * kWhite)) << kBits * c;
+      }
+    }
+  }
+
+  void apply(std::span<std::uint8_t> samples) const {
+    const std::uint8_t* level_of = level_of_.data();
+    for (std::size_t i = 0; i < samples.size(); i += 3) {
+      const std::uint64_t light =
+          light_of_[samples[i]] + light_of_[256 + samples[i + 1]] + light_of_[512 + samples[i + 2]];
+      for (int c = 0; c < 3; ++c)
+        samples[i + c] = level_of[light >> kBits * c & ((1 << kBits) - 1)];
+    }
+  }
+
+ private:
+  static constexpr int kWhite = 1 << 14;
+  static constexpr int kReach = 3;  // No sample gives more than so many whites, of either sign.
+  static constexpr int kBits = 21;
+  /// By channel and level: linear sRGB plus `kReach` whites, in three fields of `kBits`.
+  std::array<std::uint64_t, std::size_t{3} * 256> light_of_{};
+  std::vector<std::uint8_t> level_of_ = std::vector<std::uint8_t>(6 * kReach * kWhite + 1, 255);
+};
+
 }  // namespace
 
 class ColourTransform {
  public:
   explicit ColourTransform(Transform transform) : transform_(std::move(transform)) {}
+  explicit ColourTransform(const Profile& profile) : tables_(profile) {}
 
   Image apply(Image image) const {
     const auto samples = image.samples();
     const cmsUInt32Number pixels = samples.size() / image.channels();
-    if (image.channels() == 1) {
+    if (tables_) {
+      tables_->apply(samples);
+    } else if (image.channels() == 1) {
       std::array<std::array<std::uint8_t, 3>, 256> table{};
       for (int level = 0; level < 256; ++level) {
         const std::uint8_t grey = level;
@@ -118,8 +186,25 @@ class ColourTransform {
   }
 
  private:
-  Transform transform_;
+  Transform transform_{nullptr, cmsDeleteTransform};
+  std::optional<LightTables> tables_;
 };
+
+namespace {
+
+std::shared_ptr<const ColourTransform> new_transform(std::string_view bytes, int channels) {
+  const Profile profile = open_profile(bytes);
+  if (!profile) return nullptr;
+  const int colour = cmsGetColorSpace(profile.get()) == cmsSigLabData ? TYPE_Lab_8 : TYPE_RGB_8;
+  const int layout = channels == 1 ? TYPE_GRAY_8 : channels == 3 ? colour : TYPE_CMYK_8_REV;
+  Transform plain = make_transform(profile, layout, cmsFLAGS_NOOPTIMIZE);
+  if (!plain || (channels != 4 && acts_as_srgb(plain, channels))) return nullptr;
+  if (LightTables::suits(profile)) return std::make_shared<ColourTransform>(profile);
+  Transform quick = channels == 1 ? std::move(plain) : make_transform(profile, layout, 0);
+  return quick ? std::make_shared<ColourTransform>(std::move(quick)) : nullptr;
+}
+
+}  // namespace
 
 std::shared_ptr<const ColourTransform> find_transform(std::string_view profile, int channels) {
   struct Known {
@@ -137,14 +222,7 @@ std::shared_ptr<const ColourTransform> find_transform(std::string_view profile, 
   for (const Known& entry : known) {
     if (entry.channels == channels && entry.profile == profile) return entry.transform;
   }
-  std::shared_ptr<const ColourTransform> result;
-  const Transform trial = make_transform(profile, channels, cmsFLAGS_NOOPTIMIZE);
-  if (trial && (channels == 4 || !acts_as_srgb(trial, channels))) {
-    if (Transform quick =
-            make_transform(profile, channels, channels == 1 ? cmsFLAGS_NOOPTIMIZE : 0)) {
-      result = std::make_shared<ColourTransform>(std::move(quick));
-    }
-  }
+  auto result = new_transform(profile, channels);
   if (known.size() == kRemembered) known.pop_back();
   known.push_front({std::string(profile), channels, result});
   return result;

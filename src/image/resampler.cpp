@@ -1,7 +1,6 @@
 #include "image/resampler.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "image/kernels.h"
 
@@ -11,19 +10,6 @@ namespace {
 constexpr int kStripRows = 64;  // The bytes in the widest vector.
 
 }  // namespace
-
-Size Size::with_long_side(int side) const {
-  const std::int64_t longest = long_side();
-  const auto scaled = [&](std::int64_t length) {
-    return std::max(1, int((length * side + longest / 2) / longest));
-  };
-  return {scaled(width), scaled(height)};
-}
-
-bool Size::has_shape_of(Size larger) const {
-  const Size expected = larger.with_long_side(long_side());
-  return std::abs(expected.width - width) <= 1 && std::abs(expected.height - height) <= 1;
-}
 
 Resampler::Resampler(Size from, Size to, int channels)
     : down_(from.height, to.height),

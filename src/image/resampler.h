@@ -5,21 +5,10 @@
 #include <vector>
 
 #include "image/filter.h"
+#include "image/size.h"
 #include "motifind/image.h"
 
 namespace motifind {
-
-struct Size {
-  int width = 0;
-  int height = 0;
-
-  int long_side() const { return width > height ? width : height; }
-  std::size_t pixels() const { return std::size_t(width) * height; }
-  /// The same shape with another long side. The short side is at least 1.
-  Size with_long_side(int side) const;
-  /// Whether this could be `larger` shrunk: their shapes agree to within a pixel or so.
-  bool has_shape_of(Size larger) const;
-};
 
 /// Filters down the columns, which is a weighted sum of whole rows, then transposes a strip of the
 /// result to filter along its rows in the same way.

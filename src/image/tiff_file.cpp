@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "image/bytes.h"
-#include "image/canvas.h"
 #include "image/tags.h"
 
 namespace motifind {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "image/resampler.h"
+#include "image/size.h"
 
 namespace motifind {
 

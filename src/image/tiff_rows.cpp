@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <concepts>
 #include <cstring>
 #include <limits>
@@ -15,7 +14,7 @@
 namespace motifind {
 namespace {
 
-/// A larger strip is read line by line. A smaller one is read whole, which decompresses faster.
+/// A compressed strip up to this size is read whole, which is faster than line by line.
 constexpr std::size_t kLargestWholeStrip = 16 << 20;
 
 /// Copies `count` samples of a stored row, from `first` on and `step` apart, to `out`.
@@ -27,10 +26,9 @@ struct Half {
   std::uint16_t bits;
 
   explicit operator float() const {
-    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    const float size = exponent == 31  ? std::numeric_limits<float>::quiet_NaN()
-                       : exponent == 0 ? std::ldexp(float(fraction), -24)
-                                       : std::ldexp(float(fraction + 1024), exponent - 25);
+    // As a float's bits, the exponent is too small by the difference of their biases, 127 - 15.
+    const float size = std::bit_cast<float>(std::uint32_t(bits & 0x7FFF) << 13) * 0x1p112F;
+    if ((bits >> 10 & 31) == 31) return std::numeric_limits<float>::quiet_NaN();
     return bits >> 15 ? -size : size;
   }
 };
@@ -125,7 +123,9 @@ struct BandReader {
   BandReader(const TiffFile& file, bool planar)
       : tiff(file), row_bytes(TIFFScanlineSize64(file.get())), height(band_height(file)) {
     tiff.check(row_bytes > 0);
-    by_line = !TIFFIsTiled(tiff.get()) && !planar && row_bytes * height > kLargestWholeStrip;
+    const bool is_plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
+    by_line = !TIFFIsTiled(tiff.get()) && !planar &&
+              (is_plain || row_bytes * height > kLargestWholeStrip);
     if (by_line) height = 1;
   }
 
