@@ -15,3 +15,9 @@ set_target_properties(bench_hold_to_avx2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${P
 target_link_libraries(bench_hold_to_avx2 PRIVATE PkgConfig::highway)
 
 motifind_program(bench_crop_vectors SOURCES crop_vectors.cpp)
+
+add_library(bench_read_floor MODULE read_floor.cpp)
+motifind_configure(bench_read_floor)
+set_target_properties(bench_read_floor PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(bench_read_floor PRIVATE .)
+target_link_libraries(bench_read_floor PRIVATE motifind_base PkgConfig::highway)

@@ -55,7 +55,9 @@ def process(*command: object, env: Mapping[str, str] | None = None) -> Cost:
     quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     environment = {**os.environ, **(env or {})}
     began = time.perf_counter()
-    _, status, usage = os.wait4(os.posix_spawnp(words[0], words, environment, file_actions=quiet), 0)
+    _, status, usage = os.wait4(
+        os.posix_spawnp(words[0], words, environment, file_actions=quiet), 0
+    )
     if status != 0:
         sys.exit(f"failed: {' '.join(words[:8])}")
     return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime)

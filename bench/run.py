@@ -11,6 +11,9 @@ from measure import Bench
 # Each is a module with `run(bench)`.
 SUITES = [
     "search",
+    "graph_search",
+    "growth",
+    "commands",
     "descriptors",
     "fusion_copies",
     "evaluation",

@@ -128,6 +128,12 @@ Mapping::~Mapping() {
   if (!bytes_.empty()) ::munmap(const_cast<char*>(bytes_.data()), bytes_.size());
 }
 
+void Mapping::expect_whole_reads() const {
+#ifdef MADV_HUGEPAGE
+  ::madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_HUGEPAGE);
+#endif
+}
+
 Mapping::Mapping(Mapping&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
 
 std::string read_file(const std::filesystem::path& path) {

@@ -64,6 +64,8 @@ class Mapping {
   Mapping& operator=(Mapping&&) = delete;
 
   std::string_view bytes() const { return bytes_; }
+  /// For a file that is always read whole: asks for huge pages, which are far quicker to map.
+  void expect_whole_reads() const;
 
  private:
   std::string_view bytes_;

@@ -77,7 +77,9 @@ ColumnReader::ColumnReader(const fs::path& folder, ColumnState state)
       data_(map_up_to(data_file_, state_.rows * state_.row_bytes)),
       checksums_(map_up_to(checksum_file_, state_.rows * sizeof(Checksum))),
       untouched_(data_file_ && checksum_file_ &&
-                 joint_stamp(*data_file_, *checksum_file_) == state_.stamp) {}
+                 joint_stamp(*data_file_, *checksum_file_) == state_.stamp) {
+  if (state_.name == kSketchColumn) data_.expect_whole_reads();
+}
 
 bool ColumnReader::has_shrunk() const {
   return (data_file_ && data_file_->size() < data_.bytes().size()) ||
