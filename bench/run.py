@@ -21,6 +21,8 @@ SUITES = [
     "python_distances",
     "python_collection",
     "cluster",
+    "routes",
+    "duplicates",
 ]
 
 
