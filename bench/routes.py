@@ -35,12 +35,16 @@ class Client:
     """One connection. It parses little, so that its own time hardly counts."""
 
     def __init__(self, link: str) -> None:
-        self.link, address = link, urlsplit(link)
-        token = address.query.removeprefix("token=")
+        self.link = link
+        token = urlsplit(link).query.removeprefix("token=")
         self.headers = f"Host: localhost\r\nAuthorization: Bearer {token}\r\n"
+        self.asked: set[str] = set()
+        self.connect()
+
+    def connect(self) -> None:
+        address = urlsplit(self.link)
         self.socket = socket.create_connection((address.hostname, address.port))
         self.stream = self.socket.makefile("rb")
-        self.asked: set[str] = set()
 
     def send(self, method: str, path: str, body: bytes = b"") -> tuple[int, bytes]:
         line = f"{method} {path if path.startswith('/') else API + path}"
@@ -188,6 +192,7 @@ class Routes:
     def time_duplicates(self) -> None:
         routes = ("duplicates", "duplicates.csv")
         least = call(self.direct.duplicates).wall
+        self.client.connect()  # The server closes a connection that is silent for long.
         for route in routes if len(self.direct) < 10_000 else routes[:1]:
             self.table.add(f"`GET {route}`", call(self.get(route)).wall, "`duplicates`", least)
 
