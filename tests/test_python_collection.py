@@ -55,7 +55,7 @@ def test_every_kind_of_query_finds_the_same(collection, photos):
     values = mf.describe(path, collection.descriptor)
     queries = [path.read_bytes(), mf.read_picture(path), expected[0], values, list(values)]
     assert collection.search_many(queries * 20) == [expected] * 100
-    assert collection.search_many(values[None]) == [expected]
+    assert collection.search_many(np.tile(values, (400, 1))) == [expected] * 400
     with pytest.raises(ValueError, match="search_many"):
         collection.search(collection.vectors().values)
 

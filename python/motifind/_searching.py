@@ -1,5 +1,6 @@
 """Searching, as one index and the shards of a cluster both offer it."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -17,6 +18,10 @@ from ._results import Entry, Match, Matches
 Query: TypeAlias = "Picture | Entry | Sequence[float]"
 
 _FEWEST_PIXEL_ROWS = 8
+# A run of queries shares one scan, but Ctrl-C waits for it, and its pictures are held in memory.
+# So runs grow only for vectors and entries, and only while they are quick.
+_FIRST_RUN = 64
+_QUICK_SECONDS = 0.4
 
 
 class SearchOptions(TypedDict, total=False):
@@ -79,19 +84,24 @@ class Searchable(ABC):
         settled = self._options_of(n, options)
         waiting = map(self._kept_query_of, queries)
         results: list[Matches] = []
-        while part := list(islice(waiting, self._queries_at_once())):
+        most = self._most_queries_at_once()
+        run, began = min(_FIRST_RUN, most), time.monotonic()
+        while part := list(islice(waiting, run)):
             for outcome in self._search(part, settled):
                 if isinstance(outcome, Error):
                     raise type(outcome)(f"query {len(results)}: {outcome}")
                 results.append(Matches(outcome))
+            is_light = all(isinstance(query, list | int) for query in part)
+            if is_light and time.monotonic() - began < _QUICK_SECONDS:
+                run = min(4 * run, most)
+            began = time.monotonic()
         return results
 
     @abstractmethod
     def _search(self, queries: list[Any], options: dict[str, Any]) -> list[list[Match] | Error]: ...
 
-    def _queries_at_once(self) -> int:
-        """Ctrl-C is seen between runs of this many."""
-        return 64
+    def _most_queries_at_once(self) -> int:
+        return 1024
 
     def _entry_query(self, entry: Entry) -> int | str:
         if not entry.is_file:

@@ -171,7 +171,7 @@ class ShardedCollection(Searchable):
             self._client.cancel(list(running))
         return summaries
 
-    def _queries_at_once(self) -> int:
+    def _most_queries_at_once(self) -> int:
         return max(1, _SHORTLISTS_AT_ONCE // len(self.shards))
 
     def _search(self, queries: list[Any], options: dict[str, Any]) -> list[list[Match] | Error]:
