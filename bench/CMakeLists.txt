@@ -1,9 +1,7 @@
-pkg_check_modules(bare_codecs REQUIRED IMPORTED_TARGET libjpeg libtiff-4 spng)
-motifind_program(bench_decode SOURCES decode.cpp LINKS PkgConfig::bare_codecs)
-
-find_package(JPEG REQUIRED)
-add_executable(bench_jpeg_floor jpeg_floor.cpp)
-target_link_libraries(bench_jpeg_floor PRIVATE JPEG::JPEG)
+find_package(GIF REQUIRED)
+pkg_check_modules(bare_codecs REQUIRED IMPORTED_TARGET
+  libheif libjpeg libjxl libtiff-4 libwebp spng)
+motifind_program(bench_bare_decode SOURCES bare_decode.cpp LINKS GIF::GIF PkgConfig::bare_codecs)
 
 add_library(bench_bare_calls MODULE bare_calls.cpp)
 motifind_configure(bench_bare_calls)

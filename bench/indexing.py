@@ -1,136 +1,180 @@
-#!/usr/bin/env python3
-"""Times the pattern kernels and `motifind index`, each beside its peer or floor.
+"""`motifind index` and `describe` over folders of every shape, beside a peer or a floor."""
 
-Usage: indexing.py BUILD_FOLDER DATA_FOLDER
-The data folder holds corel1k/ and, in photos/, some camera JPEGs.
-"""
-
-import json
-import os
+import multiprocessing
 import shutil
-import subprocess
-import sys
-import tempfile
-import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-RUNS = 7
-PHOTO_COPIES = 8
-REFRESH_FILES = 100_000
-FUSION_LONG_SIDE = 192
+import imagehash
+from measure import THREADS, Bench, Cost, Floors, Peers, Table, best_of, call, peak_bytes, process
+from picture_sets import (
+    FUSION_LONG_SIDE,
+    HASHING,
+    bare_decode,
+    camera_photos,
+    fresh_index,
+    index_command,
+    index_of,
+    photos,
+)
+from PIL import Image
+
+MANY = 100_000
+SOME = 20_000
+PHASH_SIDE = 32
+# Where folders and the catalogue are what is timed, the descriptor should not hide them.
+CHEAP = ("--descriptor", "lbp_8_1")
 
 
-@dataclass
-class Cost:
-    wall: float
-    cpu: float
+def phash(path: Path) -> object:
+    return imagehash.phash(Image.open(path))
 
 
-def run(*command: object) -> Cost:
-    began = time.perf_counter()
-    process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        sys.exit(f"{command[0]} failed")
-    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime)
+def phash_of_draft(path: Path) -> object:
+    picture = Image.open(path)
+    picture.draft("L", (PHASH_SIDE, PHASH_SIDE))
+    return imagehash.phash(picture)
 
 
-def best_of(*jobs: Callable[[], Cost]) -> list[Cost]:
-    """The least cost of each job. They take turns, so that a busy spell hits all alike."""
-    rounds = [[job() for job in jobs] for _ in range(RUNS)]
-    return [
-        Cost(min(cost.wall for cost in costs), min(cost.cpu for cost in costs))
-        for costs in zip(*rounds, strict=True)
-    ]
+def against_phash(bench: Bench) -> None:
+    """The peer's processes are started beforehand; motifind's whole process is timed."""
+    folder = camera_photos(bench)
+    files = sorted(folder.iterdir())
+    table = Peers(f"Indexing {len(files)} camera photos")
+    for threads in sorted({1, THREADS}):
+        with multiprocessing.Pool(threads) as pool:
+            ours, plain, draft = best_of(
+                partial(fresh_index, bench, folder, "--threads", threads),
+                partial(call, pool.map, phash, files, 1),
+                partial(call, pool.map, phash_of_draft, files, 1),
+                runs=2,
+            )
+        work = f"`index --threads {threads}`"
+        table.add(work, ours.wall, "Pillow and ImageHash's pHash", plain.wall)
+        table.add(work, ours.wall, "the same after `draft`", draft.wall)
 
 
-def report(work: str, ours: float, against: str, theirs: float) -> None:
-    print(f"{work}: {ours:.3f} s; {against}: {theirs:.3f} s; ratio {ours / theirs:.2f}", flush=True)
+def icons(bench: Bench) -> Path:
+    def make(folder: Path) -> None:
+        sheet = Image.open(photos(bench)[0]).reduce(4).convert("RGBA")
+        for number in range(SOME):
+            x, y = number % 150 * 3, number // 150 * 3
+            icon = sheet.crop((x, y, x + 48, y + 48))
+            icon.putalpha(icon.getchannel("G").point(lambda level: min(255, 3 * level)))
+            icon.save(folder / f"{number}.png")
+
+    return bench.kept("icons", make)
 
 
-@dataclass
-class Bench:
-    build: Path
-    data: Path
-    scratch: Path
+def spread(bench: Bench, name: str, count: int, place: Callable[[int], str]) -> Path:
+    """Small JPEGs that differ after their end, each under the name that `place` gives it."""
 
-    def index_command(self, folder: Path, *options: object) -> Sequence[object]:
-        return (self.build / "motifind", "index", folder, "--db", self.scratch / "db", *options)
+    def make(folder: Path) -> None:
+        picture = bench.empty("scratch") / "small.jpg"
+        process("vips", "thumbnail", photos(bench)[0], f"{picture}[strip]", 32)
+        content = picture.read_bytes()
+        for number in range(count):
+            file = folder / place(number)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content + b"%d" % number)
 
-    def fresh_index(self, folder: Path, *options: object) -> Cost:
-        shutil.rmtree(self.scratch / "db", ignore_errors=True)
-        return run(*self.index_command(folder, *options))
+    return bench.kept(name, make)
 
-    def kernels(self) -> None:
-        names = "^vlfeat|^(lbp_8_1|ldpm_8_1|lemp|ldpm_16_2)/(AVX3_DL|AVX2|NEON)$"
-        options = (f"--benchmark_filter={names}", "--benchmark_format=json")
-        command = (self.build / "bench_patterns", self.data / "corel1k/5.jpg", *options)
-        peer, *ours = json.loads(subprocess.check_output(command))["benchmarks"]
-        for result in (peer, *ours):
-            rate = result["pixels"]
-            print(f"{result['name']}: {rate / 1e6:,.0f} MP/s, {rate / peer['pixels']:.2f}x VLFeat")
 
-    def against_decoding(self, folder: Path, descriptor: str, long_side: int) -> None:
-        floor, one, two = best_of(
-            lambda: run(self.build / "bench_jpeg_floor", long_side, *folder.glob("*.jpg")),
-            lambda: self.fresh_index(folder, "--descriptor", descriptor, "--threads", 1),
-            lambda: self.fresh_index(folder, "--descriptor", descriptor, "--threads", 2),
+def other_files(bench: Bench) -> Path:
+    def make(folder: Path) -> None:
+        for number in range(SOME):
+            (folder / f"{number}.txt").write_text(f"{number} " * 200)
+        for number in range(100):
+            with (folder / f"{number}.mp4").open("wb") as video:
+                video.write(b"\0\0\0\x10ftypisom\0\0\0\0")
+                video.truncate(1 << 30)
+        shutil.copy(bench.data / "corel1k/0.jpg", folder)
+
+    return bench.kept("other", make)
+
+
+def first_runs(bench: Bench, trees: dict[str, Path]) -> None:
+    camera, corel = camera_photos(bench), bench.data / "corel1k"
+    table = Floors("Reading new files, one thread")
+
+    def add(
+        work: str, job: Callable[[], Cost], folder: Path, long_side: int = FUSION_LONG_SIDE
+    ) -> None:
+        ours, least = best_of(job, partial(bare_decode, bench, folder, long_side), runs=2)
+        table.add(work, ours.cpu, "reading and decoding", least.cpu)
+
+    def index(folder: Path, *options: object) -> Callable[[], Cost]:
+        return partial(fresh_index, bench, folder, "--threads", 1, *options)
+
+    add("camera photos", index(camera), camera)
+    add("camera photos, `ldpm_8_1`", index(camera, "--descriptor", "ldpm_8_1"), camera, 0)
+    add("Corel-1000, `ldpm_8_1`", index(corel, "--descriptor", "ldpm_8_1"), corel, 0)
+    add("Corel-1000", index(corel), corel)
+    rebuild = index_command(bench, corel, "--threads", 1, "--rebuild")
+    add("Corel-1000, `--rebuild`", partial(process, *rebuild), corel)
+    describe = (bench.program, "describe", *corel.glob("*.jpg"), "--threads", 1)
+    add("Corel-1000, `describe --json`", partial(process, *describe, "--json"), corel)
+    add("Corel-1000, `describe` as text", partial(process, *describe), corel)
+    tiny = icons(bench)
+    add(f"{SOME:,} icons of 48 x 48", index(tiny), tiny)
+    for work, folder in {"the icons": tiny, **trees}.items():
+        add(f"{work}, `lbp_8_1`", index(folder, *CHEAP), folder)
+
+
+def later_runs(bench: Bench, trees: dict[str, Path]) -> None:
+    table = Floors("Indexing again")
+    for work, folder in trees.items():
+        fresh_index(bench, folder, *CHEAP)
+        ours, find = best_of(
+            partial(process, *index_command(bench, folder)),
+            partial(process, "find", folder, "-printf", "%s %T@"),
+            runs=3,
         )
-        report(f"{folder.name}, {descriptor}, CPU", one.cpu, "decoding alone", floor.cpu)
-        report(f"{folder.name}, {descriptor}, one thread", one.wall, "two threads", two.wall)
-
-    def peak_memory(self, folder: Path, descriptor: str, threads: int) -> None:
-        shutil.rmtree(self.scratch / "db")
-        peak = self.scratch / "peak"
-        options = ("--descriptor", descriptor, "--threads", threads)
-        run("/usr/bin/time", "-f", "%M", "-o", peak, *self.index_command(folder, *options))
-        megabytes = int(peak.read_text()) * 1024 / 1e6
-        print(f"{folder.name}, {descriptor}, {threads} threads: {megabytes:.0f} MB at most")
-
-    def distinct_photos(self) -> Path:
-        """Bytes after the end of a JPEG make it another file, which has to be decoded."""
-        folder = self.scratch / "photos"
-        folder.mkdir()
-        for photo in (self.data / "photos").glob("*.jpg"):
-            for copy in range(PHOTO_COPIES):
-                (folder / f"{copy}-{photo.name}").write_bytes(photo.read_bytes() + bytes([copy]))
-        return folder
-
-    def refresh(self) -> None:
-        tree = self.scratch / "tree"
-        picture = self.scratch / "small.jpg"
-        run("vips", "thumbnail", self.data / "corel1k/5.jpg", f"{picture}[strip]", 32)
-        for number in range(REFRESH_FILES):
-            folder = tree / str(number // 10_000) / str(number // 200)
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / f"IMG_{number:06}.jpg").write_bytes(picture.read_bytes() + b"%d" % number)
-        self.peak_memory(tree, "fusion", 2)
-        size = sum(file.stat().st_size for file in (self.scratch / "db").iterdir())
-        print(f"{REFRESH_FILES:,} files: {size / REFRESH_FILES:.0f} bytes a picture on disk")
-        find, ours = best_of(
-            lambda: run("find", tree, "-printf", "%s %T@"), lambda: run(*self.index_command(tree))
+        table.add(f"{work}, unchanged", ours.wall, "`find` with sizes and times", find.wall)
+    for work, folder in {"camera photos": camera_photos(bench), "icons": icons(bench)}.items():
+        root = bench.empty("moved")
+        process("cp", "-Rl", folder, root / "0")
+        fresh_index(bench, root, *CHEAP)
+        ours, least = best_of(
+            partial(index_renamed, bench, root), partial(bare_decode, bench, root, "hash"), runs=3
         )
-        report(f"refreshing {REFRESH_FILES:,} files", ours.wall, "find", find.wall)
+        table.add(f"a moved folder of {work}, one thread", ours.cpu, HASHING, least.cpu)
 
 
-def main(build: Path, data: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(build, data, Path(scratch))
-        bench.kernels()
-        photos = bench.distinct_photos()
-        bench.against_decoding(data / "corel1k", "ldpm_8_1", 0)
-        bench.against_decoding(data / "corel1k", "fusion", FUSION_LONG_SIDE)
-        bench.against_decoding(photos, "fusion", FUSION_LONG_SIDE)
-        for descriptor in ("fusion", "ldpm_8_1"):
-            for threads in (2, 64):
-                bench.peak_memory(photos, descriptor, threads)
-        bench.refresh()
+def index_renamed(bench: Bench, root: Path) -> Cost:
+    (old,) = root.iterdir()
+    old.rename(root / f"{old.name}0")
+    return process(*index_command(bench, root, "--threads", 1))
 
 
-if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+def memory(bench: Bench, tree: Path) -> None:
+    def peak(folder: Path, threads: int, *options: object) -> str:
+        bench.empty(index_of(bench).name)
+        command = index_command(bench, folder, "--threads", threads, *options)
+        return f"{peak_bytes(*command) / 1e6:.0f} MB"
+
+    table = Table("Peak memory while indexing", "pictures", "2 threads", "64 threads")
+    camera = camera_photos(bench)
+    for descriptor in ("fusion", "ldpm_8_1"):
+        peaks = [peak(camera, threads, "--descriptor", descriptor) for threads in (2, 64)]
+        table.row(f"camera photos, `{descriptor}`", *peaks)
+    table.row(f"{MANY:,} small pictures, `fusion`", peak(tree, 2), "")
+    size = sum(file.stat().st_size for file in index_of(bench).iterdir())
+    print(f"\nThe last index takes {size / MANY:.0f} bytes a picture on disk.")
+
+
+def run(bench: Bench) -> None:
+    tree = spread(bench, "tree", MANY, lambda n: f"{n // 10_000}/{n // 200}/IMG_{n:06}.jpg")
+    shapes = {
+        f"{MANY:,} small pictures in one folder": spread(bench, "wide", MANY, "IMG_{}.jpg".format),
+        f"{SOME:,} small pictures, 200 folders deep": spread(
+            bench, "deep", SOME, lambda n: f"{n // 400}/{'level/' * (n % 200)}{n}.jpg"
+        ),
+        f"{SOME:,} texts and 100 videos": other_files(bench),
+    }
+    against_phash(bench)
+    first_runs(bench, shapes)
+    later_runs(bench, {f"{MANY:,} small pictures in 500 folders": tree, **shapes})
+    memory(bench, tree)

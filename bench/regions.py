@@ -1,19 +1,14 @@
-#!/usr/bin/env python3
-"""Measures how well `motifind index --regions` finds patches, and what it costs.
-
-Usage: regions.py BUILD_FOLDER DATA_FOLDER
-The data folder holds corel1k/, vistex864/ and, in photos/, some camera JPEGs.
-"""
+"""How well `motifind index --regions` finds patches, and what it costs."""
 
 import json
 import random
 import subprocess
-import sys
-import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from indexing import Bench, best_of, report, run
+from measure import Bench, Floors, Table, best_of
+from picture_sets import bare_decode, camera_photos, fresh_index, index_of
 from PIL import Image
 
 Box = tuple[int, int, int, int]
@@ -31,20 +26,24 @@ def overlap(a: Box, b: Box) -> float:
 
 
 def search(bench: Bench, queries: list[Path], count: int) -> list[list[dict[str, Any]]]:
-    options = ("--db", str(bench.scratch / "db"), "-n", str(count), "--json")
-    output = subprocess.check_output([bench.build / "motifind", "search", *queries, *options])
+    options = ("--db", str(index_of(bench)), "-n", str(count), "--json")
+    output = subprocess.check_output([bench.program, "search", *queries, *options])
     return [json.loads(line)["results"] for line in output.splitlines()]
 
 
 def crops(bench: Bench) -> None:
     sources = sorted((bench.data / "corel1k").resolve().glob("*.jpg"))
-    bench.fresh_index(sources[0].parent, "--regions")
-    size = sum(file.stat().st_size for file in (bench.scratch / "db").glob("*.[rs][ou][wm]s"))
-    print(f"{size / len(sources):,.0f} bytes a picture in the columns")
+    fresh_index(bench, sources[0].parent, "--regions")
+    size = sum(file.stat().st_size for file in index_of(bench).glob("*.[rs][ou][wm]s"))
+    print(f"\nA picture takes {size / len(sources):,.0f} bytes in the index's columns.")
+    table = Table(
+        "Crops of Corel-1000", "share of a side", "source first", "and its box overlaps by half"
+    )
+    scratch = bench.empty("scratch")
     chance = random.Random(1)
     for share in (0.4, 0.3, 0.5, 0.7):
         boxes: list[Box] = []
-        queries = [bench.scratch / f"{source.stem}.ppm" for source in sources]
+        queries = [scratch / f"{source.stem}.ppm" for source in sources]
         for source, query in zip(sources, queries, strict=True):
             picture = Image.open(source)
             width, height = (round(side * share) for side in picture.size)
@@ -59,11 +58,7 @@ def crops(bench: Bench) -> None:
                 placed += (
                     overlap(box, best.get("box", (0, 0, best["width"], best["height"]))) >= 0.5
                 )
-        print(
-            f"crops of {share:.0%} a side: source first {found / len(sources):.1%}; "
-            f"that and a box that overlaps by half {placed / len(sources):.1%}",
-            flush=True,
-        )
+        table.row(f"{share:.0%}", f"{found / len(sources):.1%}", f"{placed / len(sources):.1%}")
 
 
 def mosaics(bench: Bench) -> None:
@@ -72,8 +67,7 @@ def mosaics(bench: Bench) -> None:
     def tile(texture: int, number: int) -> Path:
         return bench.data / f"vistex864/c{texture + 1:03}_{number + 1:03}.png"
 
-    folder = bench.scratch / "mosaics"
-    folder.mkdir()
+    folder = bench.empty("scratch")
     chance = random.Random(2)
     places: dict[tuple[str, int], Box] = {}
     for pair in range(4):
@@ -92,32 +86,34 @@ def mosaics(bench: Bench) -> None:
                 mosaic.paste(Image.open(tile(texture, chance.randrange(15))), corner)
                 places[name, texture] = (*corner, TILE, TILE)
             mosaic.save(folder / name)
+    table = Table("Mosaics", "index", "the first holds the texture", "share of the first 8")
     for options in ((), ("--regions",)):
-        bench.fresh_index(folder, *options)
+        fresh_index(bench, folder, *options)
         rankings = search(bench, [tile(texture, 15) for texture in range(TEXTURES)], 8)
         hits = [
             [(Path(result["path"]).name, texture) in places for result in ranking]
             for texture, ranking in enumerate(rankings)
         ]
-        print(
-            f"mosaics, {'with' if options else 'without'} regions: "
-            f"first result holds the texture {sum(hit[0] for hit in hits) / TEXTURES:.1%}; "
-            f"of the first 8 {sum(map(sum, hits)) / (8 * TEXTURES):.1%}"
+        table.row(
+            f"{'with' if options else 'without'} regions",
+            f"{sum(hit[0] for hit in hits) / TEXTURES:.1%}",
+            f"{sum(map(sum, hits)) / (8 * TEXTURES):.1%}",
         )
 
 
 def cost(bench: Bench) -> None:
-    photos = bench.distinct_photos()
-    floor, ours = best_of(
-        lambda: run(bench.build / "bench_jpeg_floor", REGIONS_LONG_SIDE, *photos.glob("*.jpg")),
-        lambda: bench.fresh_index(photos, "--regions", "--threads", 1),
-    )
-    report("photos with regions, CPU", ours.cpu, "decoding alone", floor.cpu)
+    table = Floors("`index --regions`, one thread")
+    sets = {"camera photos": camera_photos(bench), "Corel-1000": bench.data / "corel1k"}
+    for work, folder in sets.items():
+        ours, least = best_of(
+            partial(fresh_index, bench, folder, "--regions", "--threads", 1),
+            partial(bare_decode, bench, folder, REGIONS_LONG_SIDE),
+            runs=1,
+        )
+        table.add(work, ours.cpu, "reading and decoding", least.cpu)
 
 
-if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as scratch:
-        for measure in (crops, mosaics, cost):
-            measure(Bench(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch)))
+def run(bench: Bench) -> None:
+    crops(bench)
+    mosaics(bench)
+    cost(bench)

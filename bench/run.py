@@ -23,6 +23,9 @@ SUITES = [
     "cluster",
     "routes",
     "duplicates",
+    "decoding",
+    "indexing",
+    "regions",
 ]
 
 
