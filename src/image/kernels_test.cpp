@@ -10,7 +10,6 @@ namespace motifind {
 namespace {
 
 using testing::ElementsAre;
-using testing::ElementsAreArray;
 
 constexpr int kWidths[] = {1, 15, 16, 17, 63, 64, 65, 200};
 
