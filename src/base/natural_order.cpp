@@ -21,8 +21,11 @@ std::string_view take_number(std::string_view& text) {
 }  // namespace
 
 bool natural_less(std::string_view a, std::string_view b) {
-  std::string_view rest_a = a;
-  std::string_view rest_b = b;
+  // Paths mostly start alike. A number in which they part is compared whole.
+  std::size_t alike = std::ranges::mismatch(a, b).in1 - a.begin();
+  while (alike != 0 && is_digit(a[alike - 1])) --alike;
+  std::string_view rest_a = a.substr(alike);
+  std::string_view rest_b = b.substr(alike);
   while (!rest_a.empty() && !rest_b.empty()) {
     if (is_digit(rest_a[0]) && is_digit(rest_b[0])) {
       const std::string_view x = take_number(rest_a);

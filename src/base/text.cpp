@@ -33,14 +33,14 @@ std::string escape_except(std::string_view bytes, Keep keep) {
   const char* at = bytes.data();
   const char* const end = at + bytes.size();
   while (at != end) {
+    const char* kept = at;
     for (const char* valid_end = utf8::find_invalid(at, end); at != valid_end;) {
       const char* start = at;
-      if (keep(utf8::unchecked::next(at))) {
-        out.append(start, at);
-      } else {
-        append_escaped(out, {start, at});
-      }
+      if (keep(utf8::unchecked::next(at))) continue;
+      append_escaped(out.append(kept, start), {start, at});
+      kept = at;
     }
+    out.append(kept, at);
     if (at != end) append_escaped(out, {at++, 1});
   }
   return out;

@@ -26,13 +26,17 @@ std::string encode_row(std::span<const double> values, Encoding encoding) {
 }
 
 Values decode_row(std::string_view row, Encoding encoding) {
-  if (encoding == Encoding::int8) {
-    const auto* bytes = reinterpret_cast<const std::int8_t*>(row.data());
-    return {bytes, bytes + row.size()};
-  }
-  std::vector<float> floats(row.size() / sizeof(float));
-  std::memcpy(floats.data(), row.data(), row.size());
+  std::vector<float> floats(row.size() / value_bytes(encoding));
+  copy_floats(row, encoding, floats.data());
   return {floats.begin(), floats.end()};
+}
+
+void copy_floats(std::string_view row, Encoding encoding, float* out) {
+  if (encoding == Encoding::int8) {
+    std::copy_n(reinterpret_cast<const std::int8_t*>(row.data()), row.size(), out);
+  } else {
+    std::memcpy(out, row.data(), row.size());
+  }
 }
 
 }  // namespace motifind

@@ -48,4 +48,7 @@ std::string encode_row(std::span<const double> values, Encoding encoding);
 
 Values decode_row(std::string_view row, Encoding encoding);
 
+/// `out` has room for each of the row's values.
+void copy_floats(std::string_view row, Encoding encoding, float* out);
+
 }  // namespace motifind

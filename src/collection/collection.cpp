@@ -77,15 +77,13 @@ Descriptor Collection::descriptor() const {
   return state_->descriptor_of(Reader::Snapshot(state_->reader).commit());
 }
 
-std::size_t Collection::size() const {
-  return Reader::Snapshot(state_->reader).catalogue().picture_count();
-}
+std::size_t Collection::size() const { return Reader::Snapshot(state_->reader).pictures(); }
 
 CollectionInfo Collection::info() const {
   const Reader::Snapshot snapshot(state_->reader);
   const Commit& commit = snapshot.commit();
   Catalogue& catalogue = snapshot.catalogue();
-  CollectionInfo info{.pictures = catalogue.picture_count(),
+  CollectionInfo info{.pictures = snapshot.pictures(),
                       .unused_vectors = commit.rows - commit.named_rows.size(),
                       .descriptor = commit.descriptor ? commit.descriptor->spec : DescriptorSpec(),
                       .format_version = kFormatVersion,

@@ -57,11 +57,14 @@ void copy_entry(const Reader::Snapshot& source, EntryRecord entry, Writer& write
   }
   const auto upload = entry.is_file ? std::nullopt : source.catalogue().upload(entry.key);
   entry.key = ours ? ours->key : 0;
+  const std::size_t rows_before = writer.rows();
   if (entry.row) {
     entry.row = copy_row(source, *entry.row, writer);
     ++(both_pictures ? intake.updated : intake.added);
   }
-  const std::int64_t key = writer.catalogue().put(entry);
+  const bool is_first = !ours && writer.rows() != rows_before;
+  const std::int64_t key =
+      is_first ? writer.catalogue().put_first(entry) : writer.catalogue().put(entry);
   if (upload) writer.catalogue().set_upload(key, *upload);
 }
 

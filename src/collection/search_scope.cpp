@@ -18,8 +18,7 @@ SearchScope::SearchScope(Collection::State& state, bool ignore_colour,
   windows = window_table(snapshot.commit(), table);
   if (!under) return;
   under_ = indexed_path(snapshot.catalogue(), *under);
-  rows_under_ =
-      under_ ? snapshot.catalogue().rows_under(*under_, table.rows) : RowSet(table.rows, false);
+  rows_under_ = under_ ? snapshot.rows_under(*under_) : std::make_shared<RowSet>(table.rows, false);
 }
 
 bool SearchScope::admits(const EntryRecord& entry) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -27,7 +28,7 @@ class SearchScope {
  private:
   bool has_pictures_;
   std::optional<std::string> under_;
-  std::optional<RowSet> rows_under_;
+  std::shared_ptr<const RowSet> rows_under_;
 };
 
 Error nothing_under(const std::filesystem::path& folder);

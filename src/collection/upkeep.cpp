@@ -24,7 +24,7 @@ Verification Collection::verify() const {
     const Reader::Snapshot snapshot(state_->reader, Damage::tolerate);
     Catalogue& catalogue = snapshot.catalogue();
     catalogue.check_all(snapshot.commit().rows);
-    verification.pictures = catalogue.picture_count();
+    verification.pictures = snapshot.pictures();
     for (const auto& [name, column] : snapshot.commit().columns) {
       if (const std::size_t damaged = column.damaged_rows().size(); damaged != 0) {
         verification.problems.emplace_back(

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/npy.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "collection/descriptors.h"
 #include "collection/entries.h"
@@ -22,7 +23,6 @@ namespace motifind {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t kWriteBytes = 4 << 20;
 constexpr std::size_t kBatchValues = 1 << 20;
 
 fs::path meta_file_of(fs::path npy_file) { return npy_file.replace_extension(".meta.json"); }
@@ -90,20 +90,25 @@ std::size_t Collection::export_vectors(const fs::path& npy_file) const {
   const auto entries = rows_by_name(snapshot.catalogue());
 
   const File matrix(npy_file, O_WRONLY | O_CREAT | O_TRUNC);
-  std::string values = npy_header(entries.size(), descriptor.info().length, sizeof(float));
-  std::string ids;
-  for (const auto& [name, row] : entries) {
-    const std::string_view stored = intact_cell(snapshot, kVectorColumn, row);
-    values +=
-        encode_row(decode_row(stored, encoding_of(descriptor.info().kind)), Encoding::float32);
-    if (values.size() >= kWriteBytes) {
-      matrix.write(values);
-      values.clear();
+  const DescriptorInfo& info = descriptor.info();
+  const std::string header = npy_header(entries.size(), info.length, sizeof(float));
+  matrix.write(header);
+  const std::size_t batch_rows = kBatchValues / info.length + 1;
+  std::vector<std::string> ids((entries.size() + batch_rows - 1) / batch_rows);
+  parallel_for(ids.size(), 0, [&](std::size_t batch, unsigned) {
+    const std::size_t first = batch * batch_rows;
+    std::vector<float> values(std::min(batch_rows, entries.size() - first) * info.length);
+    for (std::size_t i = 0; i * info.length < values.size(); ++i) {
+      const auto& [name, row] = entries[first + i];
+      copy_floats(intact_cell(snapshot, kVectorColumn, row), encoding_of(info.kind),
+                  &values[i * info.length]);
+      ids[batch] += id_line(name);
     }
-    ids += id_line(name);
-  }
-  matrix.write(values);
-  write_file(ids_file_of(npy_file), ids);
+    matrix.write_at(header.size() + first * info.length * sizeof(float),
+                    {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
+  });
+  const File id_file(ids_file_of(npy_file), O_WRONLY | O_CREAT | O_TRUNC);
+  for (const std::string& lines : ids) id_file.write(lines);
   write_file(meta_file_of(npy_file), meta_of(descriptor).dump() + '\n');
   return entries.size();
 }

@@ -63,7 +63,7 @@ bool put_vector(Writer& writer, const std::string& id, const Cells& cells, bool 
   if (old) catalogue.erase(old->key);
   ++(old ? intake.updated : intake.added);
   const RowId row = writer.append(cells);
-  catalogue.put({.name = id, .is_file = false, .row = row});
+  catalogue.put_first({.name = id, .is_file = false, .row = row});
   return true;
 }
 
@@ -72,11 +72,10 @@ NamedVectors Collection::vectors() const {
   const DescriptorInfo info = state_->descriptor_of(snapshot.commit()).info();
   auto entries = rows_by_name(snapshot.catalogue());
   NamedVectors vectors{.columns = info.length};
-  vectors.values.reserve(entries.size() * info.length);
+  vectors.values.resize(entries.size() * info.length);
   for (auto& [name, row] : entries) {
-    const Values values =
-        decode_row(intact_cell(snapshot, kVectorColumn, row), encoding_of(info.kind));
-    vectors.values.insert(vectors.values.end(), values.begin(), values.end());
+    copy_floats(intact_cell(snapshot, kVectorColumn, row), encoding_of(info.kind),
+                &vectors.values[vectors.names.size() * info.length]);
     vectors.names.push_back(std::move(name));
   }
   return vectors;

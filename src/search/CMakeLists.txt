@@ -24,5 +24,5 @@ motifind_module(search
     scan_test.cpp)
 
 # Lets the compiler use vectors for roots and guarded divisions. No result changes.
-set_source_files_properties(distances.cpp PROPERTIES
+set_source_files_properties(byte_cosines.cpp distances.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")

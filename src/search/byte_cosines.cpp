@@ -6,6 +6,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "search/byte_cosines.cpp"
 #include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "search/byte_dots-inl.h"
@@ -15,19 +16,29 @@ namespace motifind::HWY_NAMESPACE {
 
 constexpr std::size_t kRows = CosineBatch::kRows;
 
-HWY_INLINE std::int32_t byte_dot(const void* one, const void* other, std::size_t length) {
-  const auto* a = static_cast<const std::int8_t*>(one);
-  const auto* b = static_cast<const std::int8_t*>(other);
+#if HWY_TARGET != HWY_SCALAR
+
+constexpr std::size_t kReadAhead = 4096;
+
+/// Of the whole vectors within `length`.
+HWY_INLINE Sums dot_sums(const char* a, const char* b, std::size_t length) {
+  Sums sums = Zero(SumTag());
+  for (std::size_t i = 0; i + kByteLanes <= length; i += kByteLanes) {
+    sums = add_dots(sums, load_bytes(a + i), load_bytes(b + i));
+  }
+  return sums;
+}
+
+#endif
+
+HWY_INLINE std::int32_t byte_dot(const char* a, const char* b, std::size_t length) {
   std::int32_t dot = 0;
   std::size_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
-  Sums sums = Zero(SumTag());
-  for (; i + kByteLanes <= length; i += kByteLanes) {
-    sums = add_dots(sums, load_bytes(a + i), load_bytes(b + i));
-  }
-  dot = GetLane(SumOfLanes(SumTag(), sums));
+  dot = GetLane(SumOfLanes(SumTag(), dot_sums(a, b, length)));
+  i = length - length % kByteLanes;
 #endif
-  for (; i < length; ++i) dot += a[i] * b[i];
+  for (; i < length; ++i) dot += static_cast<std::int8_t>(a[i]) * static_cast<std::int8_t>(b[i]);
   return dot;
 }
 
@@ -35,7 +46,28 @@ void byte_cosines(std::string_view query, const VectorTable& table, std::size_t 
                   std::span<float> out) {
   const std::size_t length = table.compared;
   const std::int32_t query_squares = byte_dot(query.data(), query.data(), length);
-  for (std::size_t i = 0; i < out.size(); ++i) {
+  std::size_t i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  for (; length % kByteLanes == 0 && i + kSumLanes <= out.size(); i += kSumLanes) {
+    std::int32_t dots[kSumLanes], squares[kSumLanes];
+    StoreU(total_each(first + i,
+                      [&](std::size_t row) HWY_ATTR {
+                        const char* values = table.row(row).data();
+                        for (std::size_t at = 0; at < length; at += 64)
+                          hwy::Prefetch(values + kReadAhead + at);
+                        return dot_sums(values, query.data(), length);
+                      }),
+           SumTag(), dots);
+    StoreU(total_each(first + i,
+                      [&](std::size_t row) HWY_ATTR {
+                        return dot_sums(table.row(row).data(), table.row(row).data(), length);
+                      }),
+           SumTag(), squares);
+    for (std::size_t k = 0; k < kSumLanes; ++k)
+      out[i + k] = cosine_distance(dots[k], query_squares, squares[k]);
+  }
+#endif
+  for (; i < out.size(); ++i) {
     const char* row = table.row(first + i).data();
     out[i] = cosine_distance(byte_dot(query.data(), row, length), query_squares,
                              byte_dot(row, row, length));
@@ -87,20 +119,28 @@ HWY_INLINE void fill_tile(const CosineBatch::Packed& batch, std::size_t v,
 void batch_cosines(const CosineBatch::Packed& batch, std::span<const std::string_view> rows,
                    float* out) {
   float inverse_norms[kRows] = {};
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    inverse_norms[i] = inverse_norm(rows[i].substr(0, batch.length));
-  }
 #if HWY_TARGET != HWY_SCALAR
   // The rows lie side by side, four values at a time, so that each lane sums for one of them.
   const auto panel = hwy::AllocateAligned<std::int32_t>(batch.quads * kRows);
-  std::fill_n(panel.get(), batch.quads * kRows, 0);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t at = 0; at + 4 <= batch.length; at += 4) {
-      std::memcpy(&panel[at / 4 * kRows + i], rows[i].data() + at, 4);
+  if (rows.size() < kRows || batch.length % 4 != 0)
+    std::fill_n(panel.get(), batch.quads * kRows, 0);
+  for (std::size_t i = 0, length = batch.length; i < rows.size(); ++i) {
+    const char* const row = rows[i].data();
+    for (std::size_t at = 0; at < length; at += 64) hwy::Prefetch(row + kReadAhead + at);
+    std::int32_t* const lane = &panel[i];
+    HWY_UNROLL(8)
+    for (std::size_t quad = 0; quad < length / 4; ++quad)
+      std::memcpy(lane + quad * kRows, row + 4 * quad, 4);
+    if (length % 4 != 0) std::memcpy(lane + length / 4 * kRows, row + length / 4 * 4, length % 4);
+  }
+  for (std::size_t row = 0; row < kRows; row += kSumLanes) {
+    Sums squares = Zero(SumTag());
+    for (std::size_t quad = 0; quad < batch.quads; ++quad) {
+      const Bytes values = load_bytes(&panel[quad * kRows + row]);
+      squares = add_dots(squares, values, values);
     }
-    if (const std::size_t rest = batch.length % 4; rest != 0) {
-      std::memcpy(&panel[batch.length / 4 * kRows + i], rows[i].data() + batch.length - rest, rest);
-    }
+    const auto norms = Sqrt(ConvertTo(RealTag(), Max(squares, Set(SumTag(), 1))));
+    StoreU(Div(Set(RealTag(), 1), norms), RealTag(), inverse_norms + row);
   }
   for (std::size_t v = 0; v < batch.vectors; v += 4) {
     for (std::size_t row = 0; row < kRows; row += 2 * kSumLanes) {
@@ -108,9 +148,12 @@ void batch_cosines(const CosineBatch::Packed& batch, std::span<const std::string
     }
   }
 #else
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    inverse_norms[i] = inverse_norm(rows[i].substr(0, batch.length));
+  }
   for (std::size_t v = 0; v < batch.vectors; ++v) {
     for (std::size_t i = 0; i < kRows; ++i) {
-      const void* vector = &batch.values[v * batch.quads];
+      const auto* vector = reinterpret_cast<const char*>(&batch.values[v * batch.quads]);
       const std::int32_t dot = i < rows.size() ? byte_dot(vector, rows[i].data(), batch.length) : 0;
       out[v * kRows + i] =
           batch.one - static_cast<float>(dot) * (batch.inverse_norms[v] * inverse_norms[i]);

@@ -4,7 +4,6 @@
 #include <hwy/aligned_allocator.h>
 
 #include <algorithm>
-#include <cstring>
 #include <new>
 
 #include "base/densities.h"
@@ -37,12 +36,8 @@ class AlignedRows {
       if (!values_) throw std::bad_alloc();
     }
     for (std::size_t i = 0; i < count; ++i) {
-      const char* row = row_at(i).data();
-      if (encoding_ == Encoding::int8) {
-        std::copy_n(reinterpret_cast<const std::int8_t*>(row), length_, &values_[i * stride_]);
-      } else {
-        std::memcpy(&values_[i * stride_], row, length_ * sizeof(float));
-      }
+      copy_floats(row_at(i).substr(0, length_ * value_bytes(encoding_)), encoding_,
+                  &values_[i * stride_]);
     }
     return {reinterpret_cast<const char*>(values_.get()), count, stride_, Encoding::float32,
             length_};

@@ -7,6 +7,11 @@
 #include "store/layout.h"
 
 namespace motifind {
+namespace {
+
+constexpr std::string_view kLostRecord = "a picture has lost its record";
+
+}  // namespace
 
 Error Catalogue::damage(std::string_view reason) const {
   return damaged_catalogue(database_->file(), reason);
@@ -80,8 +85,8 @@ void Catalogue::set_columns(Stage stage, std::span<const ColumnState> columns) {
 
 std::optional<RowId> Catalogue::find_content(const ContentHash& hash) {
   Rows rows = database_->query(
-      "SELECT seal = seal(row, ?1, width, height, pages, format), row FROM contents WHERE hash = "
-      "?1",
+      "SELECT seal = seal(row, ?1, width, height, pages, format), row FROM contents "
+      "WHERE substr(hash, 1, 4) = substr(?1, 1, 4) AND hash = ?1",
       bytes_of(hash));
   if (!rows.next()) return std::nullopt;
   check_seal(rows);
@@ -105,7 +110,7 @@ std::optional<ContentRecord> Catalogue::content(RowId row) {
 
 ContentRecord Catalogue::content_of(const EntryRecord& picture) {
   const std::optional<ContentRecord> found = content(picture.row.value());
-  if (!found && picture.stamp.size != 0) throw damage("a picture has lost its record");
+  if (!found && picture.stamp.size != 0) throw damage(kLostRecord);
   return found.value_or(ContentRecord());
 }
 
@@ -131,23 +136,26 @@ RowSet Catalogue::named_rows(std::size_t rows) {
 }
 
 void Catalogue::renumber_rows(std::span<const RowId> new_rows) {
+  database_->run("DELETE FROM contents WHERE row IN (SELECT row FROM unused)");
   const RowSet named = named_rows(new_rows.size());
+  // A seal changes by the difference that the row makes, so a broken one stays broken.
   for (RowId row = 0; row < new_rows.size(); ++row) {
-    if (!named.contains(row)) {
-      forget_content(row);
-    } else if (new_rows[row] != row) {
-      if (const auto moved = content(row)) {
-        forget_content(row);
-        add_content(new_rows[row], *moved);
-      }
-      for (EntryRecord& entry : entries_of(row)) {
-        entry.row = new_rows[row];
-        put(entry);
-      }
-    }
+    if (!named.contains(row) || new_rows[row] == row) continue;
+    database_->run(
+        "UPDATE OR FAIL contents SET row = ?2, seal = seal - seal(?1, hash, width, height, pages, "
+        "format) + "
+        "seal(?2, hash, width, height, pages, format) WHERE row = ?1",
+        row, new_rows[row]);
+    database_->run(
+        "UPDATE OR FAIL entries SET row = ?2, seal = (SELECT seal - seal(path, leaf, size, status, "
+        "?1) + "
+        "seal(path, leaf, size, status, ?2) FROM folders WHERE id = folder) WHERE row = ?1",
+        row, new_rows[row]);
+    database_->run("UPDATE OR FAIL shared SET row = ?2 WHERE row = ?1", row, new_rows[row]);
   }
   database_->run("DELETE FROM unused");
   database_->run("DELETE FROM folders WHERE id NOT IN (SELECT folder FROM entries)");
+  last_folder_.reset();
 }
 
 std::optional<std::string> Catalogue::upload(std::int64_t key) {
@@ -209,16 +217,24 @@ void Catalogue::check_all(std::size_t rows) {
   places();
   not_copies();
   descriptor(Stage::staged);
-  if (database_->integer("SELECT row FROM contents WHERE seal IS NOT seal(row, hash, width, "
-                         "height, pages, format)")) {
-    throw damage("a picture's record fails its checksum");
+  RowSet with_content(rows, false);
+  for (Rows contents = database_->query("SELECT seal = seal(row, hash, width, height, pages, "
+                                        "format) AND row BETWEEN 0 AND ? - 1, "
+                                        "row FROM contents",
+                                        rows);
+       contents.next();) {
+    check_seal(contents);
+    with_content.insert(contents.integer(1));
   }
   RowSet named(rows, false);
+  std::size_t pictures = 0;
   visit_all([&](const EntryRecord& entry) {
     if (!entry.row) return;
     if (*entry.row >= rows) throw damage("an entry has no vector");
-    content_of(entry);
     named.insert(*entry.row);
+    ++pictures;
+    if (entry.stamp.size == 0) return;
+    if (!with_content.contains(*entry.row)) throw damage(kLostRecord);
     if (const auto bytes = entry.is_file ? std::nullopt : upload(entry.key);
         bytes && find_content(content_hash(*bytes)) != entry.row) {
       throw damage("the picture stored as '" + printable(entry.name) + "' fails its checksum");
@@ -226,8 +242,7 @@ void Catalogue::check_all(std::size_t rows) {
   });
   if (database_->integer("SELECT row FROM shared WHERE names IS NOT (SELECT count(*) FROM entries "
                          "WHERE entries.row = shared.row)") ||
-      database_->integer("SELECT row FROM entries WHERE row >= 0 GROUP BY row HAVING count(*) > 1 "
-                         "AND row NOT IN (SELECT row FROM shared)")) {
+      pictures != named.size() + further_names()) {
     throw damage("a copy has lost its entry");
   }
   const RowSet listed = named_rows(rows);

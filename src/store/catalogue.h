@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "base/row_set.h"
@@ -64,12 +65,13 @@ class Catalogue {
   void visit_folder(std::string_view folder, const EntryVisitor& visit);
   /// The file at `path`, or all files below it.
   void visit_under(std::string_view path, const EntryVisitor& visit);
-  /// Those of the first `rows` rows that have a name there.
+  /// Those of the first `rows` rows that have a name there. It checks no seals.
   RowSet rows_under(std::string_view path, std::size_t rows);
   void visit_all(const EntryVisitor& visit);
   /// The folders at or below `path` that hold entries, each ending in a slash.
   std::vector<std::string> folders_under(std::string_view path);
-  std::size_t picture_count();
+  /// The names that rows have beyond their first.
+  std::size_t further_names();
   bool has_pictures();
   /// The folders that directly hold pictures, named as for `visit_folder`.
   std::vector<FolderCount> pictures_by_folder();
@@ -78,6 +80,8 @@ class Catalogue {
 
   /// Inserts the entry, or replaces the one that has its key. Returns the key.
   std::int64_t put(const EntryRecord& entry);
+  /// `put` for a new entry whose row was appended for it, which spares keeping count of its names.
+  std::int64_t put_first(const EntryRecord& entry);
   /// Returns whether there was such an entry. Its row stays, so its picture is still recognised.
   bool erase(std::int64_t key);
 
@@ -109,10 +113,11 @@ class Catalogue {
   std::int64_t folder_id(std::string_view folder);
   /// For a row that has a name. A count beside the entries shows when damage has hidden one.
   std::int64_t name_count(RowId row);
-  void set_name_count(RowId row, std::int64_t names);
-  void delete_entry(std::int64_t key);
+  void count_new_name(RowId row);
+  bool delete_entry(std::int64_t key);
 
   std::unique_ptr<Database> database_;
+  std::optional<std::pair<std::string, std::int64_t>> last_folder_;  ///< With its id.
 };
 
 }  // namespace motifind

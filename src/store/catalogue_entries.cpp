@@ -17,6 +17,13 @@ std::pair<std::string_view, std::string_view> split_name(std::string_view name, 
   return is_file ? std::pair(folder_of(name), leaf_of(name)) : std::pair(std::string_view(), name);
 }
 
+/// The folders at or below `path` sort from the first up to the second.
+std::pair<std::string, std::string> range_of_folders(std::string_view path) {
+  std::pair range(as_folder(path), as_folder(path));
+  ++range.second.back();
+  return range;
+}
+
 }  // namespace
 
 template <class... Arguments>
@@ -84,18 +91,22 @@ void Catalogue::visit_under(std::string_view path, const EntryVisitor& visit) {
 
 RowSet Catalogue::rows_under(std::string_view path, std::size_t rows) {
   RowSet found(rows, false);
-  visit_under(path, [&](const EntryRecord& entry) {
-    if (entry.row && *entry.row < rows) found.insert(*entry.row);
-  });
+  if (const auto file = entry(path, true); file && file->row && *file->row < rows)
+    found.insert(*file->row);
+  const auto [first, beyond] = range_of_folders(path);
+  for (Rows named = database_->query("SELECT row FROM folders CROSS JOIN entries ON folder = id "
+                                     "WHERE path >= ? AND path < ? AND +row BETWEEN 0 AND ? - 1",
+                                     first, beyond, rows);
+       named.next();) {
+    found.insert(named.integer(0));
+  }
   return found;
 }
 
 void Catalogue::visit_all(const EntryVisitor& visit) { visit_entries(visit, SELECT_ENTRIES); }
 
 std::vector<std::string> Catalogue::folders_under(std::string_view path) {
-  const std::string first = as_folder(path);
-  std::string beyond = first;
-  ++beyond.back();
+  const auto [first, beyond] = range_of_folders(path);
   std::vector<std::string> folders;
   for (Rows rows = database_->query("SELECT path FROM folders WHERE path >= ? AND path < ? AND "
                                     "EXISTS (SELECT 1 FROM entries WHERE folder = id)",
@@ -106,8 +117,8 @@ std::vector<std::string> Catalogue::folders_under(std::string_view path) {
   return folders;
 }
 
-std::size_t Catalogue::picture_count() {
-  return database_->integer("SELECT count(row) FROM entries").value_or(0);
+std::size_t Catalogue::further_names() {
+  return database_->integer("SELECT sum(names - 1) FROM shared").value_or(0);
 }
 
 bool Catalogue::has_pictures() {
@@ -115,54 +126,60 @@ bool Catalogue::has_pictures() {
 }
 
 std::int64_t Catalogue::folder_id(std::string_view folder) {
-  if (const auto id = database_->integer("SELECT id FROM folders WHERE path = ?", folder))
-    return *id;
-  database_->run("INSERT INTO folders(path) VALUES(?)", folder);
-  return database_->last_inserted();
+  if (!last_folder_ || last_folder_->first != folder) {
+    const auto id = database_->integer("SELECT id FROM folders WHERE path = ?", folder);
+    if (!id) database_->run("INSERT INTO folders(path) VALUES(?)", folder);
+    last_folder_.emplace(folder, id.value_or(database_->last_inserted()));
+  }
+  return last_folder_->second;
 }
 
 std::int64_t Catalogue::name_count(RowId row) {
   return database_->integer("SELECT names FROM shared WHERE row = ?", row).value_or(1);
 }
 
-void Catalogue::set_name_count(RowId row, std::int64_t names) {
-  if (names > 1) return database_->run("INSERT OR REPLACE INTO shared VALUES(?, ?)", row, names);
-  database_->run("DELETE FROM shared WHERE row = ?", row);
-  database_->run(names == 0 ? "INSERT OR IGNORE INTO unused VALUES(?1, seal(?1))"
-                            : "DELETE FROM unused WHERE row = ?",
-                 row);
+void Catalogue::count_new_name(RowId row) {
+  if (database_->integer("SELECT 1 FROM entries WHERE row = ?", row)) {
+    database_->run("INSERT OR REPLACE INTO shared VALUES(?, ?)", row, name_count(row) + 1);
+  } else {
+    database_->run("DELETE FROM unused WHERE row = ?", row);
+  }
 }
 
-void Catalogue::delete_entry(std::int64_t key) {
+bool Catalogue::delete_entry(std::int64_t key) {
   const auto row = database_->integer("SELECT row FROM entries WHERE key = ?", key);
   database_->run("DELETE FROM entries WHERE key = ?", key);
-  if (row) set_name_count(*row, name_count(*row) - 1);
+  if (!row) return database_->changed_rows() != 0;
+  if (const std::int64_t left = name_count(*row) - 1; left == 0) {
+    database_->run("INSERT OR IGNORE INTO unused VALUES(?1, seal(?1))", *row);
+  } else if (left == 1) {
+    database_->run("DELETE FROM shared WHERE row = ?", *row);
+  } else {
+    database_->run("UPDATE shared SET names = ? WHERE row = ?", left, *row);
+  }
+  return true;
 }
 
 std::int64_t Catalogue::put(const EntryRecord& entry) {
+  if (entry.key != 0) delete_entry(entry.key);
+  if (entry.row) count_new_name(*entry.row);
+  return put_first(entry);
+}
+
+std::int64_t Catalogue::put_first(const EntryRecord& entry) {
   const auto [folder, leaf] = split_name(entry.name, entry.is_file);
   const auto key = entry.key != 0 ? std::optional(entry.key) : std::nullopt;
-  if (key) delete_entry(*key);
-  if (entry.row) {
-    const bool is_named =
-        database_->integer("SELECT 1 FROM entries WHERE row = ?", *entry.row) == 1;
-    set_name_count(*entry.row, is_named ? name_count(*entry.row) + 1 : 1);
-  }
   database_->run(
-      "INSERT OR FAIL INTO entries VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, seal(?10, ?3, ?4, "
-      "?7, "
-      "?8))",
+      "INSERT OR FAIL INTO entries VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, "
+      "seal(?10, ?3, ?4, ?7, ?8))",
       key, folder_id(folder), leaf, entry.stamp.size, entry.stamp.modified, entry.stamp.changed,
       static_cast<int>(entry.status), entry.row, entry.problem, folder);
   return database_->last_inserted();
 }
 
 bool Catalogue::erase(std::int64_t key) {
-  const std::optional<EntryRecord> old = entry(key);
-  if (!old) return false;
-  delete_entry(key);
-  if (!old->is_file) set_upload(key, std::nullopt);
-  return true;
+  set_upload(key, std::nullopt);
+  return delete_entry(key);
 }
 
 }  // namespace motifind

@@ -23,7 +23,8 @@ CREATE TABLE descriptors(staged INTEGER PRIMARY KEY, name, version, size, region
                          grid_columns, seal, fit);
 CREATE TABLE columns(name, staged, generation, row_bytes, rows, stamp, seal,
                      PRIMARY KEY(name, staged)) WITHOUT ROWID;
-CREATE TABLE contents(row INTEGER PRIMARY KEY, hash UNIQUE, width, height, pages, format, seal);
+CREATE TABLE contents(row INTEGER PRIMARY KEY, hash, width, height, pages, format, seal);
+CREATE INDEX contents_by_hash ON contents(substr(hash, 1, 4));
 CREATE TABLE unused(row INTEGER PRIMARY KEY, seal);
 CREATE TABLE shared(row INTEGER PRIMARY KEY, names);
 CREATE TABLE folders(id INTEGER PRIMARY KEY, path UNIQUE);

@@ -110,6 +110,12 @@ Reader::Snapshot::Snapshot(Reader& reader, Damage damage)
   }
 }
 
+std::shared_ptr<const RowSet> Reader::Snapshot::rows_under(const std::string& path) const {
+  if (auto known = commit_->rows_under.find(path)) return known;
+  return commit_->rows_under.keep(path, catalogue_->rows_under(path, commit_->rows),
+                                  commit_->rows / 8);
+}
+
 std::unique_ptr<Reader::Snapshot> Reader::Snapshot::twin() const {
   const Database& own = catalogue_->database();
   if (own.has_moved()) return nullptr;

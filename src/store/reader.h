@@ -9,13 +9,14 @@
 #include <string_view>
 #include <vector>
 
+#include "base/cache.h"
 #include "base/row_set.h"
 #include "store/catalogue.h"
 #include "store/column.h"
 
 namespace motifind {
 
-/// What one commit left in the columns. Never changed, and shared by all who read that commit.
+/// What one commit left in the columns. Shared by all who read that commit.
 struct Commit {
   std::int64_t revision = 0;
   /// None only while the index is new. The same object for as long as the descriptor is the same.
@@ -23,6 +24,8 @@ struct Commit {
   std::map<std::string, ColumnReader, std::less<>> columns;
   std::size_t rows = 0;
   RowSet named_rows;
+  /// By the folder's path, as `Snapshot::rows_under` found them.
+  mutable Cache<RowSet> rows_under{8 << 20};
 
   const ColumnReader& column(std::string_view name) const;
   std::vector<ColumnState> column_states() const;
@@ -51,6 +54,12 @@ class Reader {
     const std::filesystem::path& folder() const { return reader_.folder_; }
     Catalogue& catalogue() const { return *catalogue_; }
     const Commit& commit() const { return *commit_; }
+
+    std::size_t pictures() const {
+      return commit_->named_rows.size() + catalogue_->further_names();
+    }
+    /// The rows that have a name at or below `path`.
+    std::shared_ptr<const RowSet> rows_under(const std::string& path) const;
 
     /// The same view, for another thread. None if the index has changed since.
     std::unique_ptr<Snapshot> twin() const;

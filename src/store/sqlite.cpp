@@ -105,6 +105,8 @@ std::int64_t Database::last_inserted() const {
   return sqlite3_last_insert_rowid(connection_.get());
 }
 
+int Database::changed_rows() const { return sqlite3_changes(connection_.get()); }
+
 sqlite3_stmt* Database::prepared(const char* sql) {
   sqlite3_stmt*& statement = statements_[sql];
   if (statement == nullptr) {

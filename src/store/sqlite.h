@@ -81,6 +81,8 @@ class Database {
   /// Ends any open transaction without keeping its changes.
   void roll_back() noexcept;
   std::int64_t last_inserted() const;
+  /// By the last statement that could change any.
+  int changed_rows() const;
   /// Whether the file was deleted or replaced since it was opened.
   bool has_moved() const;
   const std::filesystem::path& file() const { return file_; }
