@@ -16,19 +16,18 @@ constexpr std::size_t kRowsPerTask = 32;
 constexpr std::size_t kRowsPerThread = 128;
 constexpr std::size_t kMostThreads = 8;
 
-FoundRow look_up(const SearchScope& scope, Catalogue& catalogue, RowId row) {
-  intact_cell(scope.snapshot, kVectorColumn, row);
-  if (scope.windows.rows != 0) intact_cell(scope.snapshot, kRegionColumn, row);
-  std::vector<EntryRecord> records = catalogue.entries_of(row);
-  std::erase_if(records, [&](const EntryRecord& record) { return !scope.admits(record); });
-  if (records.empty()) {
-    throw damaged_catalogue(catalogue.database().file(), "a vector has lost its entry");
-  }
-  const ContentRecord content = catalogue.content_of(records.front());
+FoundRow found_row(const SearchScope& scope, PictureRecord picture) {
   FoundRow found;
-  if (content.width != 0) found.content = content.hash;
-  for (EntryRecord& record : records)
-    found.entries.push_back(public_entry(std::move(record), content));
+  if (picture.content) found.content = picture.content->hash;
+  for (EntryRecord& entry : picture.entries) {
+    if (!scope.admits(entry)) continue;
+    found.entries.push_back(
+        public_entry(std::move(entry), picture.content.value_or(ContentRecord())));
+  }
+  if (found.entries.empty()) {
+    throw damaged_catalogue(scope.snapshot.catalogue().database().file(),
+                            "an entry is filed under another folder");
+  }
   return found;
 }
 
@@ -50,10 +49,14 @@ FoundRows::FoundRows(const SearchScope& scope, std::vector<RowId> rows, unsigned
   const std::size_t tasks = (rows_.size() + kRowsPerTask - 1) / kRowsPerTask;
   parallel_for(tasks, twins.size() + 1, [&](std::size_t task, unsigned worker) {
     Catalogue& catalogue = (worker == 0 ? scope.snapshot : *twins[worker - 1]).catalogue();
-    const std::size_t end = std::min(rows_.size(), (task + 1) * kRowsPerTask);
-    for (std::size_t i = task * kRowsPerTask; i < end; ++i) {
-      found_[i] = look_up(scope, catalogue, rows_[i]);
+    std::size_t i = task * kRowsPerTask;
+    const auto part = std::span(rows_).subspan(i, std::min(kRowsPerTask, rows_.size() - i));
+    for (const RowId row : part) {
+      intact_cell(scope.snapshot, kVectorColumn, row);
+      if (scope.windows.rows != 0) intact_cell(scope.snapshot, kRegionColumn, row);
     }
+    for (PictureRecord& picture : catalogue.pictures(part))
+      found_[i++] = found_row(scope, std::move(picture));
   });
 }
 

@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t kTaskBytes = 4 << 20;
 /// The vectors that meet the rows in one pass. They stay in the cache, and so do their floors.
 constexpr std::size_t kPassBytes = 128 << 10;
+constexpr std::size_t kFewestProbesAlone = 64;
 /// More rows of a block than this are quicker to score in one run than one by one.
 constexpr int kFewRows = kBlockRows / 4;
 /// Single rows are fetched from memory while this many gather.
@@ -26,18 +27,18 @@ constexpr std::size_t kMostDeferred = 1 << 17;
 constexpr std::size_t kLongestRest = 64;
 constexpr std::size_t kCacheLine = 64;
 
-/// One reading of the table, for as many probes as fit.
+/// One reading of the table.
 struct Pass {
-  Pass(const VectorTable& rows, std::span<const Probe> waiting, std::size_t count) : table(rows) {
+  Pass(const VectorTable& rows, std::span<const Probe> all, std::size_t count)
+      : table(rows), probes(all) {
     std::vector<std::string_view> liked;
-    for (const Probe& probe : waiting) {
-      if (liked.size() * table.row_bytes() >= kPassBytes) break;
-      for (const Example& example : probe.like)
+    for (const Probe& probe : probes) {
+      for (const Example& example : probe.like) {
         liked.insert(liked.end(), example.begin(), example.end());
+      }
       first_vectors.push_back(liked.size());
       best.emplace_back(count);
     }
-    probes = waiting.first(best.size());
     // Windows have no sketches, and a picture's floor would have to hold for them too.
     if (probes[0].windows.rows == 0) screen = screen_for(table, probes[0].distance, liked);
   }
@@ -171,8 +172,7 @@ void run(Pass& pass, const RowSet& allowed, unsigned threads) {
   const std::size_t windows = pass.probes[0].windows.rows / table.rows;
   const std::size_t block_bytes = kBlockRows * table.row_bytes() * (1 + windows) * pass.vectors();
   const std::size_t task_rows = (kTaskBytes / block_bytes + 1) * kBlockRows;
-  const std::size_t workers =
-      std::min<std::size_t>(thread_count(threads), table.rows / task_rows + 1);
+  const std::size_t workers = std::min<std::size_t>(threads, table.rows / task_rows + 1);
   std::atomic<std::size_t> next_row = 0;
   parallel_for(workers, threads, [&](std::size_t, unsigned) {
     Scanner scanner(pass);
@@ -192,14 +192,24 @@ Rankings nearest_rows(const VectorTable& table, const RowSet& allowed,
                       std::span<const Probe> probes, std::size_t count, unsigned threads) {
   Rankings nearest(probes.size());
   count = std::min(count, table.rows);
-  for (std::size_t done = 0; count != 0 && done < probes.size();) {
-    Pass pass(table, probes.subspan(done), count);
-    run(pass, allowed, threads);
-    parallel_for(pass.best.size(), threads, [&](std::size_t probe, unsigned) {
-      nearest[done + probe] = pass.best[probe].take();
-    });
-    done += pass.best.size();
+  if (count == 0 || probes.empty()) return nearest;
+  std::size_t vectors = 0;
+  for (const Probe& probe : probes) {
+    for (const Example& example : probe.like) vectors += example.size();
   }
+  std::size_t passes = vectors * table.row_bytes() / kPassBytes + 1;
+  // Given enough probes, threads take passes of their own, and share nothing.
+  threads = thread_count(threads);
+  const bool is_by_pass = probes.size() >= kFewestProbesAlone * threads;
+  if (is_by_pass) passes = (passes + threads - 1) / threads * threads;
+  passes = std::min(passes, probes.size());
+  parallel_for(passes, is_by_pass ? threads : 1, [&](std::size_t number, unsigned) {
+    const std::size_t begin = probes.size() * number / passes;
+    const std::size_t end = probes.size() * (number + 1) / passes;
+    Pass pass(table, probes.subspan(begin, end - begin), count);
+    run(pass, allowed, is_by_pass ? 1 : threads);
+    for (std::size_t i = begin; i < end; ++i) nearest[i] = pass.best[i - begin].take();
+  });
   return nearest;
 }
 

@@ -184,9 +184,10 @@ TEST(Scan, ManyProbesTakeSeveralPasses) {
   const RowSet all(table.rows, true);
   std::vector<Probe> probes(150, {Distance::d1sq});
   for (Probe& probe : probes) probe.like = {{rows.next()}};
-  const auto found = nearest_rows(table, all, probes, 2);
-  for (std::size_t i = 0; i < probes.size(); ++i) {
-    EXPECT_EQ(found[i], full_scan(table, all, probes[i], 2)) << i;
+  Rankings expected;
+  for (const Probe& probe : probes) expected.push_back(full_scan(table, all, probe, 2));
+  for (const unsigned threads : {1, 2, 5}) {
+    EXPECT_EQ(nearest_rows(table, all, probes, 2, threads), expected) << threads;
   }
 }
 

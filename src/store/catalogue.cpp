@@ -1,10 +1,15 @@
 // Everything in the catalogue but the entries. In each sealed query, column 0 checks the seal.
 #include "store/catalogue.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "base/text.h"
 #include "store/layout.h"
+
+#define CONTENT_FIELDS \
+  "seal = seal(row, hash, width, height, pages, format), hash, width, height, pages, format "
 
 namespace motifind {
 namespace {
@@ -93,12 +98,7 @@ std::optional<RowId> Catalogue::find_content(const ContentHash& hash) {
   return rows.integer(1);
 }
 
-std::optional<ContentRecord> Catalogue::content(RowId row) {
-  Rows rows = database_->query(
-      "SELECT seal = seal(row, hash, width, height, pages, format), hash, width, height, pages, "
-      "format FROM contents WHERE row = ?",
-      row);
-  if (!rows.next()) return std::nullopt;
+ContentRecord Catalogue::content_in(const Rows& rows) const {
   check_seal(rows);
   ContentRecord content{.width = static_cast<int>(rows.integer(2)),
                         .height = static_cast<int>(rows.integer(3)),
@@ -106,6 +106,34 @@ std::optional<ContentRecord> Catalogue::content(RowId row) {
                         .format = std::string(rows.bytes(5))};
   rows.bytes(1).copy(content.hash.data(), content.hash.size());
   return content;
+}
+
+std::optional<ContentRecord> Catalogue::content(RowId row) {
+  Rows rows = database_->query("SELECT " CONTENT_FIELDS "FROM contents WHERE row = ?", row);
+  return rows.next() ? std::optional(content_in(rows)) : std::nullopt;
+}
+
+std::vector<PictureRecord> Catalogue::pictures(std::span<const RowId> rows) {
+  std::vector<PictureRecord> pictures;
+  pictures.reserve(rows.size());
+  for (std::vector<EntryRecord>& entries : entries_of(rows))
+    pictures.push_back({std::move(entries)});
+  for (Rows found =
+           database_->query("SELECT " CONTENT_FIELDS ", key FROM json_each(CAST(? AS TEXT)) "
+                            "CROSS JOIN contents ON row = value",
+                            as_json(rows));
+       found.next();) {
+    pictures[found.integer(6)].content = content_in(found);
+  }
+  for (const auto& [entries, content] : pictures) {
+    if (entries.empty()) throw damage("a vector has lost its entry");
+    if (!content && entries.front().stamp.size != 0) throw damage(kLostRecord);
+  }
+  return pictures;
+}
+
+std::string Catalogue::as_json(std::span<const RowId> rows) {
+  return fmt::format("[{}]", fmt::join(rows, ","));
 }
 
 ContentRecord Catalogue::content_of(const EntryRecord& picture) {

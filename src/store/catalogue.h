@@ -47,6 +47,9 @@ class Catalogue {
   std::optional<ContentRecord> content(RowId row);
   /// With a width of 0 for an entry that has only a vector.
   ContentRecord content_of(const EntryRecord& picture);
+  /// Each of the rows must have a name. One statement for many rows is several times as quick as
+  /// one for each, and allocates little, for which SQLite takes a lock that all threads share.
+  std::vector<PictureRecord> pictures(std::span<const RowId> rows);
   void add_content(RowId row, const ContentRecord& content);
   /// After this, the picture is decoded anew when it is next met.
   void forget_content(RowId row);
@@ -108,6 +111,10 @@ class Catalogue {
  private:
   Error damage(std::string_view reason) const;
   void check_seal(const Rows& rows) const;
+  EntryRecord entry_in(const Rows& rows) const;
+  ContentRecord content_in(const Rows& rows) const;
+  static std::string as_json(std::span<const RowId> rows);
+  std::vector<std::vector<EntryRecord>> entries_of(std::span<const RowId> rows);
   template <class... Arguments>
   void visit_entries(const EntryVisitor& visit, const char* sql, const Arguments&... arguments);
   std::int64_t folder_id(std::string_view folder);

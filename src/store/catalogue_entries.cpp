@@ -6,9 +6,11 @@
 #include "base/paths.h"
 #include "store/catalogue.h"
 
-#define SELECT_ENTRIES                                                                            \
-  "SELECT seal = seal(path, leaf, size, status, row), key, path, leaf, size, modified, changed, " \
-  "status, row, problem FROM entries JOIN folders ON folders.id = entries.folder "
+#define ENTRY_FIELDS                                                                            \
+  "seal = seal(folders.path, leaf, size, status, row), entries.key, folders.path, leaf, size, " \
+  "modified, changed, "                                                                         \
+  "status, row, problem "
+#define SELECT_ENTRIES "SELECT " ENTRY_FIELDS "FROM entries JOIN folders ON folders.id = folder "
 
 namespace motifind {
 namespace {
@@ -26,19 +28,21 @@ std::pair<std::string, std::string> range_of_folders(std::string_view path) {
 
 }  // namespace
 
+EntryRecord Catalogue::entry_in(const Rows& rows) const {
+  check_seal(rows);
+  return {.key = rows.integer(1),
+          .name = std::string(rows.bytes(2)).append(rows.bytes(3)),
+          .is_file = !rows.bytes(2).empty(),
+          .stamp = {rows.integer(4), rows.integer(5), rows.integer(6)},
+          .status = static_cast<EntryStatus>(rows.integer(7)),
+          .row = rows.is_null(8) ? std::nullopt : std::optional<RowId>(rows.integer(8)),
+          .problem = std::string(rows.bytes(9))};
+}
+
 template <class... Arguments>
 void Catalogue::visit_entries(const EntryVisitor& visit, const char* sql,
                               const Arguments&... arguments) {
-  for (Rows rows = database_->query(sql, arguments...); rows.next();) {
-    check_seal(rows);
-    visit({.key = rows.integer(1),
-           .name = std::string(rows.bytes(2)).append(rows.bytes(3)),
-           .is_file = !rows.bytes(2).empty(),
-           .stamp = {rows.integer(4), rows.integer(5), rows.integer(6)},
-           .status = static_cast<EntryStatus>(rows.integer(7)),
-           .row = rows.is_null(8) ? std::nullopt : std::optional<RowId>(rows.integer(8)),
-           .problem = std::string(rows.bytes(9))});
-  }
+  for (Rows rows = database_->query(sql, arguments...); rows.next();) visit(entry_in(rows));
 }
 
 std::optional<EntryRecord> Catalogue::entry(std::int64_t key) {
@@ -57,17 +61,28 @@ std::optional<EntryRecord> Catalogue::entry(std::string_view name, bool is_file)
 }
 
 std::vector<EntryRecord> Catalogue::entries_of(RowId row) {
-  std::vector<EntryRecord> entries;
-  visit_entries(
-      [&](EntryRecord&& entry) {
-        if (entry.row != row) throw damage("an entry is filed under another vector");
-        entries.push_back(std::move(entry));
-      },
-      SELECT_ENTRIES "WHERE row = ?", row);
-  if (!entries.empty() && std::ssize(entries) != name_count(row)) {
-    throw damage("a copy has lost its entry");
+  return std::move(entries_of({&row, 1}).front());
+}
+
+std::vector<std::vector<EntryRecord>> Catalogue::entries_of(std::span<const RowId> rows) {
+  std::vector<std::vector<EntryRecord>> entries(rows.size());
+  std::vector<std::int64_t> counts(rows.size());
+  for (Rows found = database_->query(
+           "SELECT " ENTRY_FIELDS ", asked.key, (SELECT names FROM shared WHERE row = value) "
+           "FROM json_each(CAST(? AS TEXT)) AS asked CROSS JOIN entries ON row = value "
+           "CROSS JOIN folders ON folders.id = folder",
+           as_json(rows));
+       found.next();) {
+    const std::size_t i = found.integer(10);
+    counts[i] = found.is_null(11) ? 1 : found.integer(11);
+    if (entries[i].emplace_back(entry_in(found)).row != rows[i]) {
+      throw damage("an entry is filed under another vector");
+    }
   }
-  std::ranges::sort(entries, natural_less, &EntryRecord::name);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (std::ssize(entries[i]) != counts[i]) throw damage("a copy has lost its entry");
+    std::ranges::sort(entries[i], natural_less, &EntryRecord::name);
+  }
   return entries;
 }
 

@@ -53,6 +53,11 @@ struct EntryRecord {
   std::string problem;
 };
 
+struct PictureRecord {
+  std::vector<EntryRecord> entries;  ///< In natural name order.
+  std::optional<ContentRecord> content;
+};
+
 enum class PlaceKind {
   folder_root = 0,  ///< A folder that was named to be indexed.
   file_root = 1,
