@@ -77,6 +77,7 @@ def test_transparency_is_kept(motifind, folder, suffix):
     group = motifind.json("duplicates")
     assert group["kind"] == "edited"
     assert "transparency" in group["reason"]
+    assert "flattened" in group["files"][1]["edits"]
 
 
 @pytest.mark.parametrize("method", ["NEAREST", "BILINEAR", "LANCZOS"])
@@ -92,7 +93,9 @@ def test_a_border_loses(motifind, folder, widths, colour):
     scene(1).save(folder / "z.jpg", quality=92)
     ImageOps.expand(Image.open(folder / "z.jpg"), widths, colour).save(folder / "a.jpg", quality=92)
     assert keeps_the_newer(motifind, folder, "z.jpg", "a.jpg")
-    assert "no border" in motifind.json("duplicates")["reason"]
+    group = motifind.json("duplicates")
+    assert "no border" in group["reason"]
+    assert "bordered" in group["files"][1]["edits"]
 
 
 def test_a_caption_or_a_plain_sky_is_no_border(motifind, folder):

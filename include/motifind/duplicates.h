@@ -17,7 +17,8 @@ namespace motifind {
 /// One way in which a file differs from the keeper of its group.
 enum class Edit {
   cropped,
-  wider,  ///< It shows more than the keeper, but in far less detail.
+  wider,     ///< It shows more of the scene than the keeper.
+  bordered,  ///< It has a plain border and the keeper has none.
   shrunk,
   enlarged,
   stretched,
@@ -29,8 +30,10 @@ enum class Edit {
   darkened,
   contrast,
   watermarked,
-  unmarked,   ///< It lacks a watermark that the keeper has.
-  converted,  ///< To another file format.
+  unmarked,     ///< It lacks a watermark that the keeper has.
+  flattened,    ///< It is opaque, with white where the keeper is transparent.
+  transparent,  ///< It is transparent where the keeper is white.
+  converted,    ///< To another file format.
   recompressed,
 };
 

@@ -25,7 +25,7 @@ std::string_view merit_over(Edit edit) {
   switch (edit) {
     case Edit::cropped:
       return "is not cropped";
-    case Edit::wider:
+    case Edit::bordered:
       return "has no border";
     case Edit::shrunk:
       return "has the most detail";
@@ -35,7 +35,7 @@ std::string_view merit_over(Edit edit) {
       return "is in colour";
     case Edit::watermarked:
       return "has no watermark";
-    case Edit::converted:
+    case Edit::flattened:
       return "has its transparency";
     case Edit::recompressed:
       return "lost the least to compression";

@@ -13,7 +13,7 @@ void note_geometry(const Look& outer, const Look& inner, const Placement& placem
     // A sliver lost at an edge costs little.
     const float cost = std::min(kCropCost, 1 + 30 * std::abs(1 - placement.area()));
     if (placement.area() < 1 && is_border_around(outer.grey, placement)) {
-      account.note(false, Edit::wider, Edit::cropped, kBorderCost);
+      account.note(false, Edit::bordered, Edit::cropped, kBorderCost);
     } else {
       account.note(placement.area() < 1, Edit::cropped, Edit::wider, cost / placement.area());
     }
@@ -89,11 +89,10 @@ std::optional<Relation> after_flattening(Relation relation, bool flat_side) {
   if (lead <= 0) return std::nullopt;
   relation.advantage = flat_side ? lead : -lead;
   relation.same_pixels = false;
-  relation.flaws[flat_side].push_back(Edit::converted);
-  for (std::vector<Edit>& edits : relation.edits) {
-    const auto place = std::ranges::lower_bound(edits, Edit::converted);
-    if (place == edits.end() || *place != Edit::converted) edits.insert(place, Edit::converted);
-  }
+  relation.flaws[flat_side].push_back(Edit::flattened);
+  relation.edits[flat_side].push_back(Edit::flattened);
+  relation.edits[!flat_side].push_back(Edit::transparent);
+  for (auto& edits : relation.edits) std::ranges::sort(edits);
   return relation;
 }
 

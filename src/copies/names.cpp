@@ -5,10 +5,10 @@
 namespace motifind {
 
 std::string_view edit_name(Edit edit) {
-  constexpr std::array kNames{"cropped",     "wider",      "shrunk",    "enlarged",
-                              "stretched",   "turned",     "mirrored",  "grey",
-                              "coloured",    "brightened", "darkened",  "contrast",
-                              "watermarked", "unmarked",   "converted", "recompressed"};
+  constexpr std::array kNames{"cropped",    "wider",       "bordered",  "shrunk",      "enlarged",
+                              "stretched",  "turned",      "mirrored",  "grey",        "coloured",
+                              "brightened", "darkened",    "contrast",  "watermarked", "unmarked",
+                              "flattened",  "transparent", "converted", "recompressed"};
   static_assert(kNames.size() == static_cast<std::size_t>(Edit::recompressed) + 1);
   return kNames.at(static_cast<std::size_t>(edit));
 }
