@@ -1,4 +1,6 @@
 // PNG, through libspng.
+#include <libdeflate.h>
+
 #include <algorithm>
 
 #include "image/png_codec.h"
@@ -64,6 +66,15 @@ int choose_format(spng_ctx* png, const spng_ihdr& header, Layout& layout) {
   return deep ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8;
 }
 
+/// libspng checks a chunk as it goes on to the next, and so may never check the pixels' last one.
+void check_last_pixel_chunk(std::string_view file) {
+  const auto chunks = png_chunks(file, "IDAT");
+  if (chunks.empty()) throw truncated();
+  const std::size_t type = chunks.back().data() - file.data() - 4, size = chunks.back().size() + 4;
+  if (Bytes{file, true}.u32(type + size) != libdeflate_crc32(0, &file[type], size))
+    check_png(SPNG_ECHUNK_CRC);
+}
+
 }  // namespace
 
 Facts read_png(std::string_view bytes, Canvas& canvas) {
@@ -97,6 +108,7 @@ Facts read_png(std::string_view bytes, Canvas& canvas) {
   if (at_once && draw_png_rows(bytes, size, row_bytes, header.bit_depth == 16, canvas)) {
     return facts;
   }
+  check_last_pixel_chunk(bytes);
   if (interlaced) {
     std::vector<std::uint8_t> rows(all_bytes);  // Passes of packed pixels are or-ed together.
     check_png(spng_decode_image(png, rows.data(), all_bytes, format, flags));
