@@ -1,5 +1,11 @@
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "image/buffer.h"
 #include "image/jpeg_codec.h"
-#include "image/png_codec.h"
+#include "image/size.h"
 #include "motifind/image.h"
 
 namespace motifind {
@@ -30,6 +36,39 @@ struct StringDestination : jpeg_destination_mgr {
   std::string bytes;
 };
 
+std::string big_endian(std::uint32_t number) {
+  return {char(number >> 24), char(number >> 16), char(number >> 8), char(number)};
+}
+
+void append_chunk(std::string& png, std::string_view type, std::string_view data) {
+  png += big_endian(data.size());
+  const std::size_t start = png.size();
+  png.append(type).append(data);
+  png += big_endian(libdeflate_crc32(0, &png[start], png.size() - start));
+}
+
+/// The zlib stream of a PNG file, with each row told as its difference from the one above.
+std::string deflate_rows(ImageView image) {
+  constexpr int kLevel = 2, kNoFilter = 0, kUpFilter = 2;
+  const std::size_t count = std::size_t(image.width) * image.channels;
+  const std::size_t total = (count + 1) * image.height;
+  const auto filtered = uncleared(total);
+  filtered[0] = kNoFilter;
+  std::copy_n(image.row(0), count, &filtered[1]);
+  for (int y = 1; y < image.height; ++y) {
+    std::uint8_t* out = &filtered[y * (count + 1)];
+    *out = kUpFilter;
+    std::transform(image.row(y), image.row(y) + count, image.row(y - 1), out + 1, std::minus());
+  }
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
+      libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
+  if (!deflater) throw std::bad_alloc();
+  std::string stream(libdeflate_zlib_compress_bound(deflater.get(), total), '\0');
+  stream.resize(libdeflate_zlib_compress(deflater.get(), filtered.get(), total, stream.data(),
+                                         stream.size()));
+  return stream;
+}
+
 }  // namespace
 
 std::string encode_jpeg(ImageView image, int quality) {
@@ -55,25 +94,15 @@ std::string encode_jpeg(ImageView image, int quality) {
 }
 
 std::string encode_png(ImageView image) {
-  std::string bytes;
-  const auto append = [](spng_ctx*, void* out, void* data, std::size_t size) {
-    static_cast<std::string*>(out)->append(static_cast<const char*>(data), size);
-    return 0;
-  };
-  const PngCodec png = make_png_codec(SPNG_CTX_ENCODER);
-  spng_ihdr header{.width = std::uint32_t(image.width),
-                   .height = std::uint32_t(image.height),
-                   .bit_depth = 8,
-                   .color_type = std::uint8_t(image.channels == 1 ? SPNG_COLOR_TYPE_GRAYSCALE
-                                                                  : SPNG_COLOR_TYPE_TRUECOLOR)};
-  check_png(spng_set_png_stream(png.get(), append, &bytes));
-  check_png(spng_set_ihdr(png.get(), &header));
-  check_png(spng_encode_image(png.get(), nullptr, 0, SPNG_FMT_PNG,
-                              SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
-  for (int y = 0; y < image.height; ++y) {
-    check_png(spng_encode_row(png.get(), image.row(y), image.width * image.channels));
-  }
-  return bytes;
+  constexpr char kBits = 8, kGrey = 0, kRgb = 2;
+  const Size size = checked_size(image.width, image.height);
+  std::string png = "\x89PNG\r\n\x1A\n";
+  append_chunk(png, "IHDR",
+               big_endian(size.width) + big_endian(size.height) +
+                   std::string{kBits, image.channels == 1 ? kGrey : kRgb, 0, 0, 0});
+  append_chunk(png, "IDAT", deflate_rows(image));
+  append_chunk(png, "IEND", "");
+  return png;
 }
 
 }  // namespace motifind
