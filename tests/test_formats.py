@@ -37,6 +37,9 @@ MAGICK_SAVES = {
     "float32.tif": (f"-depth 32 {FLOATS}", 0),
     "float64.tif": (f"-depth 64 {FLOATS}", 0),
     "planar.tif": ("-interlace plane", 0),
+    "planar_plain.tif": ("-interlace plane -compress none -define tiff:rows-per-strip=7", 0),
+    "planar_msb.tif": ("-interlace plane -compress none -depth 16 -define tiff:endian=msb", 0),
+    "plain_msb.tif": ("-compress none -depth 32 -define tiff:endian=msb", 0),
     "planar_tiled.tif": ("-interlace plane -depth 16 -define tiff:tile-geometry=64x48", 0),
     "cmyk.tif": ("-colorspace CMYK", 1),
     "cmyk.jpg": ("-colorspace CMYK -quality 92", 2),
@@ -245,6 +248,11 @@ def test_strips_may_lie_anywhere(decode, starts):
         data[start - 8 : start - 4] = (row * 257).astype("<u2").tobytes()
     tags = {256: [2], 257: [2], 258: [16], 262: [1], 273: starts, 278: [1], 279: [4, 4]}
     assert mean_error(decode(tiff_bytes(bytes(data), tags)), rows) == 0
+
+
+def test_bits_marked_as_signed_are_still_black_and_white(decode):
+    tags = {256: [16], 257: [1], 258: [1], 262: [1], 339: [2]}
+    assert mean_error(decode(tiff_bytes(b"\xf0\x0f", tags)), [[255] * 4 + [0] * 8 + [255] * 4]) == 0
 
 
 def test_raw_is_read_by_its_preview(decode, photo):

@@ -1,5 +1,6 @@
-// The kernels for samples of more than 8 bits.
+// The kernels whose samples may have more than 8 bits.
 #include <algorithm>
+#include <cstring>
 #include <type_traits>
 
 #include "image/kernels.h"
@@ -73,6 +74,32 @@ void narrow_floats(const float* in, int count, float black, float gain, uint8_t*
   narrow(in, count, black, gain, out);
 }
 
+template <class T>
+HWY_INLINE void interleave_as(std::span<const uint8_t* const> planes, int pixels, uint8_t* out) {
+  const hn::ScalableTag<T> d;
+  const int count = int(planes.size()), lanes = int(hn::Lanes(d));
+  int x = 0;
+  const auto load = [&](int c) HWY_ATTR {
+    return hn::LoadU(d, reinterpret_cast<const T*>(planes[c]) + x);
+  };
+  T* samples = reinterpret_cast<T*>(out);
+  for (; count == 3 && x + lanes <= pixels; x += lanes)
+    hn::StoreInterleaved3(load(0), load(1), load(2), d, samples + 3 * x);
+  for (; count == 4 && x + lanes <= pixels; x += lanes)
+    hn::StoreInterleaved4(load(0), load(1), load(2), load(3), d, samples + 4 * x);
+  for (; x < pixels; ++x) {
+    for (int c = 0; c < count; ++c)
+      std::memcpy(samples + x * count + c, planes[c] + x * sizeof(T), sizeof(T));
+  }
+}
+
+void interleave(std::span<const uint8_t* const> planes, int sample_bytes, int pixels,
+                uint8_t* out) {
+  if (sample_bytes == 1) interleave_as<uint8_t>(planes, pixels, out);
+  if (sample_bytes == 2) interleave_as<std::uint16_t>(planes, pixels, out);
+  if (sample_bytes == 4) interleave_as<float>(planes, pixels, out);
+}
+
 }  // namespace motifind::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -82,6 +109,12 @@ namespace motifind::kernels {
 HWY_EXPORT(widen_spread);
 HWY_EXPORT(narrow_words);
 HWY_EXPORT(narrow_floats);
+HWY_EXPORT(interleave);
+
+void interleave(std::span<const std::uint8_t* const> planes, int sample_bytes, int pixels,
+                std::uint8_t* out) {
+  HWY_DYNAMIC_DISPATCH(interleave)(planes, sample_bytes, pixels, out);
+}
 
 void widen_spread(const float* in, int count, Spread& spread) {
   HWY_DYNAMIC_DISPATCH(widen_spread)(in, count, spread);

@@ -23,6 +23,10 @@ void rgb_to_grey(const std::uint8_t* rgb, int pixels, std::uint8_t* grey);
 void pick_bytes(const std::uint8_t* in, std::ptrdiff_t step, std::span<const int> offsets,
                 int pixels, std::uint8_t* out);
 
+/// Makes pixels of one sample from each plane. The samples have 1, 2 or 4 bytes, and are aligned.
+void interleave(std::span<const std::uint8_t* const> planes, int sample_bytes, int pixels,
+                std::uint8_t* out);
+
 /// Lays pixels of `colours` samples and a straight alpha over white.
 void flatten(const std::uint8_t* in, int colours, int pixels, std::uint8_t* out);
 

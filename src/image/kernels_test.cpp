@@ -13,6 +13,28 @@ using testing::ElementsAre;
 
 constexpr int kWidths[] = {1, 15, 16, 17, 63, 64, 65, 200};
 
+TEST(Kernels, InterleaveTakesOneSampleFromEachPlane) {
+  for (const int bytes : {1, 2, 4}) {
+    for (const int count : {2, 3, 4, 5}) {
+      for (const int width : kWidths) {
+        std::vector<std::vector<std::uint8_t>> stored(count);
+        std::vector<std::uint8_t> expected;
+        for (int i = 0; i < width * count * bytes; ++i) {
+          expected.push_back(i % 251);
+          stored[i / bytes % count].push_back(expected.back());
+        }
+        std::vector<const std::uint8_t*> planes(count);
+        std::ranges::transform(stored, planes.begin(), [](auto& plane) { return plane.data(); });
+        test::for_each_simd_target([&] {
+          std::vector<std::uint8_t> out(expected.size());
+          kernels::interleave(planes, bytes, width, out.data());
+          EXPECT_EQ(out, expected);
+        });
+      }
+    }
+  }
+}
+
 TEST(Kernels, FlattenRoundsEveryColourAndAlpha) {
   for (const int colours : {1, 3, 4}) {
     std::vector<std::uint8_t> in, expected;

@@ -100,12 +100,21 @@ void TiffFile::require_all_data() const {
   }
 }
 
+bool TiffFile::has_plain_strips() const {
+  return !TIFFIsTiled(get()) &&
+         field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE &&
+         field<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_LSB2MSB;
+}
+
+const std::uint8_t* TiffFile::strip_bytes(std::uint32_t strip, std::uint64_t at,
+                                          std::uint64_t count) const {
+  const Bytes stored{
+      Bytes{bytes_}.slice(TIFFGetStrileOffset(get(), strip), TIFFGetStrileByteCount(get(), strip))};
+  return as_samples(stored.slice(at, count));
+}
+
 const std::uint8_t* TiffFile::plain_rows(int sample_bytes) const {
-  if (TIFFIsTiled(get()) || (sample_bytes > 1 && TIFFIsByteSwapped(get())) ||
-      field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE ||
-      field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB) {
-    return nullptr;
-  }
+  if (!has_plain_strips() || (sample_bytes > 1 && TIFFIsByteSwapped(get()))) return nullptr;
   const std::uint64_t start = TIFFGetStrileOffset(get(), 0), strip = TIFFStripSize64(get());
   const std::uint64_t total = TIFFScanlineSize64(get()) * size().height;
   for (std::uint32_t i = 0; i < TIFFNumberOfStrips(get()); ++i) {

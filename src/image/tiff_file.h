@@ -39,6 +39,10 @@ class TiffFile {
   void check(bool succeeded) const;
   /// Throws if the current directory's pixels do not all lie inside the file.
   void require_all_data() const;
+  /// Whether the current directory has strips that need no decoding, but for their byte order.
+  bool has_plain_strips() const;
+  /// `count` bytes of a strip as they are stored. Throws if it ends before them.
+  const std::uint8_t* strip_bytes(std::uint32_t strip, std::uint64_t at, std::uint64_t count) const;
   /// The current directory's first row, if all its rows lie in the file just as libtiff would give
   /// them, one after another, and aligned for samples of this size. Otherwise null.
   const std::uint8_t* plain_rows(int sample_bytes) const;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstring>
@@ -10,6 +11,7 @@
 
 #include "image/buffer.h"
 #include "image/bytes.h"
+#include "image/kernels.h"
 
 namespace motifind {
 namespace {
@@ -120,16 +122,39 @@ std::size_t tile_bytes(const TiffFile& tiff) {
 
 /// Decodes one plane of a band at a time.
 struct BandReader {
-  BandReader(const TiffFile& file, bool planar)
-      : tiff(file), row_bytes(TIFFScanlineSize64(file.get())), height(band_height(file)) {
+  BandReader(const TiffFile& file, bool planar, int bits)
+      : tiff(file),
+        row_bytes(TIFFScanlineSize64(file.get())),
+        stored_height(band_height(file)),
+        is_plain(file.has_plain_strips()),
+        sample_bytes(bits % 8 == 0 ? bits / 8 : 1) {
     tiff.check(row_bytes > 0);
-    const bool is_plain = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
-    by_line = !TIFFIsTiled(tiff.get()) && !planar &&
-              (is_plain || row_bytes * height > kLargestWholeStrip);
-    if (by_line) height = 1;
+    by_line = !TIFFIsTiled(tiff.get()) && !planar && row_bytes * stored_height > kLargestWholeStrip;
+    height = is_plain || by_line ? 1 : stored_height;
   }
 
-  void read(int top, int rows, int plane, std::uint8_t* out) {
+  /// The band, which is put in `room` unless it can be read where it lies in the file.
+  const std::uint8_t* read(int top, int rows, int plane, std::uint8_t* room) {
+    if (is_plain) return plain_row(top, plane, room);
+    decode(top, rows, plane, room);
+    return room;
+  }
+
+  const std::uint8_t* plain_row(int y, int plane, std::uint8_t* room) const {
+    const std::uint8_t* row = tiff.strip_bytes(TIFFComputeStrip(tiff.get(), y, plane),
+                                               y % stored_height * row_bytes, row_bytes);
+    if (sample_bytes > 1 && TIFFIsByteSwapped(tiff.get())) {
+      static constexpr std::array kReversed{7, 6, 5, 4, 3, 2, 1, 0};
+      kernels::pick_bytes(row, sample_bytes, std::span(kReversed).last(sample_bytes),
+                          int(row_bytes / sample_bytes), room);
+      return room;
+    }
+    if (reinterpret_cast<std::uintptr_t>(row) % sample_bytes == 0) return row;
+    std::memcpy(room, row, row_bytes);
+    return room;
+  }
+
+  void decode(int top, int rows, int plane, std::uint8_t* out) {
     TIFF* file = tiff.get();
     if (by_line) return tiff.check(TIFFReadScanline(file, out, top) >= 0);
     if (!TIFFIsTiled(file)) {
@@ -152,7 +177,10 @@ struct BandReader {
 
   const TiffFile& tiff;
   std::size_t row_bytes;
-  int height;
+  int stored_height;
+  bool is_plain;
+  int sample_bytes;
+  int height = 1;
   bool by_line = false;
   std::unique_ptr<std::uint8_t[]> tile;
 };
@@ -174,7 +202,8 @@ void draw_tiff_samples(const TiffFile& tiff, Layout layout, const std::vector<in
   const bool planar =
       stored > 1 && tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
   const int format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-  const Conversion conversion = choose_conversion(format, layout.palette.empty() ? bits : 8);
+  const Conversion conversion = layout.palette.empty() ? choose_conversion(format, bits)
+                                                       : kConversion<std::uint8_t, std::uint8_t>;
   layout.type = conversion.type;
   layout.depth = {.largest = conversion.largest,
                   .certain = conversion.type == SampleType::word && bits < 16,
@@ -183,8 +212,8 @@ void draw_tiff_samples(const TiffFile& tiff, Layout layout, const std::vector<in
   const Size size = layout.size;
   const int samples = int(channels.size());
   const bool lab = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_CIELAB;
-  const bool as_stored = !conversion.changes_samples && !lab && !planar && stored == samples;
-  BandReader bands(tiff, planar);
+  const bool as_stored = !conversion.changes_samples && !lab && samples == (planar ? 1 : stored);
+  BandReader bands(tiff, planar, bits);
   const std::size_t plane_bytes = bands.row_bytes * bands.height;
   const int planes = planar ? samples : 1;
   canvas.begin(std::move(layout), checked_band_bytes(planes * plane_bytes + tile_bytes(tiff)));
@@ -193,20 +222,24 @@ void draw_tiff_samples(const TiffFile& tiff, Layout layout, const std::vector<in
   }
 
   const auto band = uncleared(planes * plane_bytes);
+  std::vector<const std::uint8_t*> in(planes);  // The next row of each plane.
   for (int top = 0; top < size.height; top += bands.height) {
     const int rows = std::min(bands.height, size.height - top);
     for (int p = 0; p < planes; ++p)
-      bands.read(top, rows, planar ? channels[p] : 0, &band[p * plane_bytes]);
+      in[p] = bands.read(top, rows, planar ? channels[p] : 0, &band[p * plane_bytes]);
     for (int y = 0; y < rows; ++y) {
-      const std::uint8_t* in = &band[y * bands.row_bytes];
       std::uint8_t* out = canvas.row_buffer();
-      for (int c = 0; c < samples && !as_stored; ++c) {
-        conversion.gather(in + (planar ? c * plane_bytes : 0), planar ? 0 : channels[c],
-                          planar ? 1 : stored, bits, size.width, out + c * int(conversion.type),
-                          samples);
+      if (planes > 1 && !conversion.changes_samples) {
+        kernels::interleave(in, int(conversion.type), size.width, out);
+      } else if (!as_stored) {
+        for (int c = 0; c < samples; ++c) {
+          conversion.gather(in[planar ? c : 0], planar ? 0 : channels[c], planar ? 1 : stored, bits,
+                            size.width, out + c * int(conversion.type), samples);
+        }
       }
       if (lab) offset_chroma(out, size.width, int(conversion.type));
-      canvas.add_row(as_stored ? in : out);
+      canvas.add_row(as_stored ? in[0] : out);
+      for (const std::uint8_t*& row : in) row += bands.row_bytes;
     }
   }
 }
