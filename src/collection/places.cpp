@@ -34,8 +34,8 @@ std::vector<std::string> paths_within(const Sorted& places, const std::string& t
 bool is_mount_point(const std::string& folder) {
 #ifdef STATX_ATTR_MOUNT_ROOT
   if (struct statx status{}; ::statx(AT_FDCWD, folder.c_str(), 0, 0, &status) == 0 &&
-                             (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) {
-    return true;
+                             (status.stx_attributes_mask & STATX_ATTR_MOUNT_ROOT) != 0) {
+    return (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
   }
 #endif
   struct stat own{};
