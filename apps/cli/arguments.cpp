@@ -7,8 +7,10 @@
 #include <iostream>
 
 #include "base/file.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "common/parsing.h"
+#include "image/reading.h"
 #include "store/layout.h"
 
 namespace motifind::cli {

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/npy.h"
 #include "base/text.h"
+#include "image/reading.h"
 #include "json.h"
 #include "motifind/visualize.h"
 #include "progress_bar.h"

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <climits>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "motifind/error.h"
 
@@ -17,16 +17,6 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     parts.push_back(text.substr(start, text.find(separator, start) - start));
   }
   return parts;
-}
-
-std::optional<std::int64_t> parse_whole(std::string_view text, std::int64_t least,
-                                        std::int64_t most) {
-  std::int64_t number = 0;
-  const char* begin = text.data();
-  const char* end = begin + text.size();
-  const auto parsed = std::from_chars(begin, end, number);
-  const bool is_valid = parsed.ec == std::errc() && parsed.ptr == end;
-  return is_valid && number >= least && number <= most ? std::optional(number) : std::nullopt;
 }
 
 Box parse_region(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "common/parsing.h"
 #include "server/quotas.h"

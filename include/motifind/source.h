@@ -45,7 +45,4 @@ std::vector<PatternMap> pattern_maps(const Descriptor& descriptor, const Picture
 /// The picture shrunk to at most this long side.
 Image thumbnail(const PictureSource& source, int long_side);
 
-/// Whether the file exists and starts as a picture does. Front ends ask before they overwrite one.
-bool is_picture_file(const std::filesystem::path& path);
-
 }  // namespace motifind

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "collection/features.h"
 #include "collection/with_source.h"
+#include "image/reading.h"
 
 namespace motifind {
 namespace {
@@ -32,7 +31,6 @@ Example example_of(const Descriptor& descriptor, const Query& query, bool any_or
     return {checked_vector(descriptor, *values)};
   }
   DecodeOptions decoding = descriptor.decode_options();
-  const int needed = decoding.long_side;
   if (region) decoding.long_side = 0;
   const Encoding encoding = encoding_of(descriptor.info().kind);
   Example example;
@@ -42,9 +40,7 @@ Example example_of(const Descriptor& descriptor, const Query& query, bool any_or
     if (!any_orientation) return;
     // `describe` would shrink it so too, but only after each turn of all its pixels.
     Image small;
-    if (needed != 0 && std::max(image.width, image.height) / 2 >= needed) {
-      image = small = resize_to_long_side(image, needed);
-    }
+    image = shrunk_as_decoded(image, descriptor.decode_options(), small);
     for (int orientation = 2; orientation <= 8; ++orientation) {
       example.push_back(encode_row(descriptor.describe(orient(image, orientation)), encoding));
     }

@@ -84,15 +84,4 @@ Image thumbnail(const PictureSource& source, int long_side) {
   return small;
 }
 
-bool is_picture_file(const fs::path& path) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(path, ignored) || fs::is_empty(path, ignored)) return false;
-  try {
-    with_picture_file(path, [](std::string_view) {});
-    return true;
-  } catch (const Error& error) {
-    return error.code() != ErrorCode::not_a_picture;
-  }
-}
-
 }  // namespace motifind

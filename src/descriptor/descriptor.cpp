@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "descriptor/extractor.h"
 #include "descriptor/grid.h"
+#include "image/reading.h"
 #include "motifind/error.h"
 
 namespace motifind {
@@ -64,11 +65,8 @@ DecodeOptions Descriptor::decode_options() const { return extractor_->decode_opt
 
 Values Descriptor::describe(ImageView image) const {
   // Shrunk first as a decoder would, so that a lossless file and its pixels give the same values.
-  const int needed = decode_options().long_side;
-  if (needed == 0 || std::max(image.width, image.height) / 2 < needed) {
-    return extractor_->describe(checked(image));
-  }
-  return extractor_->describe(resize_to_long_side(checked(image), needed));
+  Image small;
+  return extractor_->describe(shrunk_as_decoded(checked(image), decode_options(), small));
 }
 
 std::vector<Box> Descriptor::windows(int width, int height) const {

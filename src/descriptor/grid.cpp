@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "motifind/error.h"
 
@@ -17,13 +17,6 @@ Error not_a_grid(std::string_view text) {
                       kMaxGridSide, printable(text))};
 }
 
-bool read_number(std::string_view text, int& number) {
-  const char* begin = text.data();
-  const char* end = begin + text.size();
-  const auto parsed = std::from_chars(begin, end, number);
-  return parsed.ec == std::errc() && parsed.ptr == end;
-}
-
 }  // namespace
 
 void check_grid(Grid grid) {
@@ -34,12 +27,10 @@ void check_grid(Grid grid) {
 Grid parse_grid(std::string_view text) {
   for (const std::string_view times : {"x", "X", "×"}) {
     const std::size_t at = text.find(times);
-    Grid grid;
-    if (at != std::string_view::npos && read_number(text.substr(0, at), grid.rows) &&
-        read_number(text.substr(at + times.size()), grid.columns)) {
-      check_grid(grid);
-      return grid;
-    }
+    if (at == std::string_view::npos) continue;
+    const auto rows = parse_whole(text.substr(0, at), 1, kMaxGridSide);
+    const auto columns = parse_whole(text.substr(at + times.size()), 1, kMaxGridSide);
+    if (rows && columns) return {int(*rows), int(*columns)};
   }
   throw not_a_grid(text);
 }

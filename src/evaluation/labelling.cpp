@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <charconv>
+#include <climits>
 #include <map>
 #include <utility>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "evaluation/label_table.h"
 #include "evaluation/listing.h"
@@ -18,17 +19,15 @@ namespace {
 namespace fs = std::filesystem;
 
 int parse_rule_size(std::string_view rule) {
-  const std::string digits(rule.substr(rule.find(':') + 1));
-  const char* const end = digits.data() + digits.size();
-  int size = 0;
-  if (std::from_chars(digits.data(), end, size).ptr != end || size < 1) {
+  const auto size = parse_whole(rule.substr(rule.find(':') + 1), 1, INT_MAX);
+  if (!size) {
     throw Error(
         ErrorCode::invalid_argument,
         fmt::format("the class rule '{}' needs a whole number from 1 up, as in block:100 or "
                     "tiles:128",
                     printable(rule)));
   }
-  return size;
+  return int(*size);
 }
 
 /// One label a picture; empty where the rule gives none.

@@ -13,14 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A file that cannot be read may be a picture, and so must be accounted for.
-bool may_hold_picture(const fs::path& path) try {
-  with_picture_file(path, [](std::string_view /*bytes*/) {});
-  return true;
-} catch (const Error& error) {
-  return error.code() != ErrorCode::not_a_picture;
-}
-
 /// `above` are the real paths of the folders that lead here; a link back to one is not followed.
 void add_pictures(const fs::path& folder, std::vector<fs::path> above,
                   std::vector<fs::path>& pictures) {
@@ -38,7 +30,7 @@ void add_pictures(const fs::path& folder, std::vector<fs::path> above,
     if (entry->is_directory(broken_link)) {
       add_pictures(path, above, pictures);
     } else if (entry->is_regular_file(broken_link)) {
-      if (is_named_as_picture(path) || may_hold_picture(path)) pictures.push_back(path);
+      if (is_named_as_picture(path) || is_picture_file(path)) pictures.push_back(path);
     } else if (broken_link && is_named_as_picture(path)) {
       pictures.push_back(path);
     }

@@ -96,6 +96,18 @@ void with_picture_file(const std::filesystem::path& path, const UseBytes& use) {
   }
 }
 
+bool is_picture_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored))
+    return false;
+  try {
+    with_picture_file(path, [](std::string_view) {});
+    return true;
+  } catch (const Error& error) {
+    return error.code() != ErrorCode::not_a_picture;
+  }
+}
+
 void with_picture(std::string_view bytes, const DecodeOptions& options,
                   const std::function<void(Picture&)>& use, Backdrop* black) {
   thread_local const DecodingThread counted;
@@ -137,6 +149,11 @@ Picture load_picture(const std::filesystem::path& path, const DecodeOptions& opt
   Picture result;
   with_loaded_picture(path, options, [&](Picture& picture) { result = std::move(picture); });
   return result;
+}
+
+ImageView shrunk_as_decoded(ImageView image, const DecodeOptions& options, Image& storage) {
+  if (!Canvas(options).shrinks({image.width, image.height})) return image;
+  return storage = resize_to_long_side(image, options.long_side);
 }
 
 }  // namespace motifind
