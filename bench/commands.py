@@ -18,14 +18,17 @@ from PIL import Image
 FILES = 100_000
 FILES_A_FOLDER = 200
 WINDOWS = 58
-# The same records and indexes, with no check and no work for each record outside SQLite.
-COPY_RECORDS = """
-    PRAGMA journal_mode = WAL; PRAGMA cache_size = -32768; BEGIN;
+# Our records and indexes, with no check and no work for each record outside SQLite.
+COPY_ENTRIES = """
+    PRAGMA cache_size = -32768; BEGIN;
     CREATE TABLE copied(key INTEGER PRIMARY KEY, folder, leaf, size, modified, changed, status, row,
                         problem, seal, UNIQUE(folder, leaf));
     CREATE INDEX by_row ON copied(row);
-    CREATE TABLE hashes(row INTEGER PRIMARY KEY, hash UNIQUE, width, height, pages, format, seal);
-    INSERT INTO copied SELECT * FROM entries; INSERT INTO hashes SELECT * FROM contents; COMMIT"""
+    INSERT INTO copied SELECT * FROM entries;"""
+COPY_CONTENTS = """
+    CREATE TABLE hashes(row INTEGER PRIMARY KEY, hash, width, height, pages, format, seal);
+    CREATE INDEX by_hash ON hashes(substr(hash, 1, 4));
+    INSERT INTO hashes SELECT * FROM contents;"""
 
 
 def make_tree(bench: Bench, tree: Path) -> None:
@@ -77,22 +80,25 @@ def upkeep(bench: Bench, title: str, db: Path, removed: object) -> None:
     sql = partial(sql_time, bench, db)
     count = len(motifind.Collection(db))
     columns = size_of(db) - (db / "catalogue.sqlite").stat().st_size
-    storing = writing_time(bench, columns, synced=True) + sql(COPY_RECORDS)
+    storing = writing_time(bench, columns, synced=True)
     listing = sql("SELECT max(leaf) FROM (SELECT leaf, row FROM entries ORDER BY +leaf LIMIT -1)")
     scratch = bench.empty("upkeep")
     matrix, copy = scratch / "rows.npy", scratch / "merged"
-    add("info", on=db, floor="counting in SQLite", least=sql("SELECT count(row) FROM entries"))
+    add("info", on=db, floor="starting", least=0)
     checking = sql("PRAGMA integrity_check") + crops.reading_time(bench, columns)
     add("verify", on=db, floor="SQLite's check, and reading", least=checking)
     writing = writing_time(bench, count * 1024, synced=False)
     add("export", matrix, on=db, floor="sorting in SQLite, and writing", least=listing + writing)
-    add("import", matrix, on=scratch / "imported", floor="inserting, and writing", least=storing)
-    add("merge", db, on=copy, floor="inserting, and writing", least=storing)
+    importing = storing + sql(COPY_ENTRIES + "COMMIT")
+    add("import", matrix, on=scratch / "imported", floor="inserting, and writing", least=importing)
+    merging = storing + sql(COPY_ENTRIES + COPY_CONTENTS + "COMMIT")
+    add("merge", db, on=copy, floor="inserting, and writing", least=merging)
     gone = motifind.Collection(shutil.copytree(db, scratch / "trial")).remove(str(removed))
     deleting = f"DELETE FROM entries WHERE row < {gone};"
     add("remove", removed, on=copy, floor="deleting in SQLite", least=sql(deleting))
-    compacting = storing * (1 - gone / count) + sql("VACUUM")
-    add("compact", on=copy, floor="storing the rest, and VACUUM", least=compacting)
+    renumbering = sql_time(bench, copy, f"UPDATE entries SET row = row - {gone}; VACUUM")
+    compacting = renumbering + storing * (1 - gone / count)
+    add("compact", on=copy, floor="renumbering in SQLite, and writing", least=compacting)
     shutil.rmtree(scratch)
 
 
@@ -121,8 +127,10 @@ def filters_and_regions(bench: Bench, tree: Path, db: Path) -> None:
     collection = motifind.Collection(db)
     plain = median(collection.search, queries)
     for name, folder in (("one folder", tree / "0/0"), ("half", tree / "0"), ("all", tree)):
+        first = call(collection.search, queries[0], under=folder).wall
+        table.add(f"`under` {name}, first", first, "a plain search", plain)
         taken = median(partial(collection.search, under=folder), queries)
-        table.add(f"`under` {name}", taken, "a plain search", plain)
+        table.add(f"`under` {name}, again", taken, "a plain search", plain)
 
     def index_regions(folder: Path) -> None:
         process(bench.program, "index", bench.data / "corel5k", "--regions", "--db", folder)

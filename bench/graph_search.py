@@ -1,4 +1,7 @@
-"""What an approximate index would give instead: Faiss's HNSW over the same million vectors."""
+"""What an approximate index would give instead: Faiss's HNSW over the same million vectors.
+
+It answers a query on one thread, so motifind is held to one too.
+"""
 
 from typing import Any
 
@@ -25,7 +28,8 @@ def run(bench: Bench) -> None:
     for count, efforts in ((10, (16, 128, 1024)), (400, (400, 2048))):
 
         def exact(query: Any, count: int = count) -> set[int]:
-            return {int(match.name) for match in collection.search(query, count, rerank=False)}
+            found = collection.search(query, count, rerank=False, threads=1)
+            return {int(match.name) for match in found}
 
         def approximate(query: Any, count: int = count) -> set[int]:
             return set(graph.search(query[None], count)[1][0].tolist())

@@ -47,10 +47,16 @@ def faiss_indexes(rows: Any) -> dict[str, Any]:
 def check_exact(collection: motifind.Collection, flat: Any, queries: Any) -> None:
     """A quick wrong answer must not pass for a result."""
     cosines, _ = flat.search(queries / np.linalg.norm(queries, axis=1, keepdims=True), 400)
-    alone = [collection.search(query, 400, rerank=False) for query in queries]
-    for found in (alone, collection.search_many(queries, 400, rerank=False)):
+    singly = [collection.search(query, 400, rerank=False) for query in queries]
+    for found in (singly, collection.search_many(queries, 400, rerank=False)):
         distances = [[match.distance for match in matches] for matches in found]
         np.testing.assert_allclose(distances, 1 - cosines, atol=1e-5)
+
+
+def check_d1sq(collection: motifind.Collection, rows: Any, query: Any) -> None:
+    terms = (((part - query) / (1 + part + query)) ** 2 for part in np.array_split(rows, 100))
+    least = np.sort(np.concatenate([part.sum(axis=1) for part in terms]))[:10]
+    np.testing.assert_allclose([match.distance for match in collection.search(query)], least, 1e-5)
 
 
 def alone(engine: Engine, queries: Any, count: int) -> float:
@@ -79,11 +85,11 @@ def against_peers(bench: Bench, collection: motifind.Collection) -> None:
         peers = [usearch_exact(rows, threads), *(index.search for index in indexes.values())]
         plain = partial(collection.search_many, rerank=False, threads=threads)
         on = "" if threads == THREADS else ", one thread"
-        for count in (10, 400):
-            theirs = [alone(peer, queries[:21], count) for peer in peers]
-            compare(f"top {count}{on}", alone(plain, queries, count), theirs)
-        ours = alone(partial(collection.search_many, threads=threads), queries, 10)
-        compare(f"top 400 re-ranked, and 10 named{on}", ours, theirs)
+        default = partial(collection.search_many, threads=threads)
+        ten, many = ([alone(peer, queries[:21], count) for peer in peers] for count in (10, 400))
+        compare(f"top 10{on}", alone(plain, queries, 10), ten)
+        compare(f"top 400{on}", alone(plain, queries, 400), many)
+        compare(f"top 400 re-ranked, and 10 named{on}", alone(default, queries, 10), many)
         for count in (10, 400) if threads == THREADS else ():
             theirs = [
                 together(peer, queries if name == "Faiss Flat" else queries[:SAMPLE], count)
@@ -95,6 +101,7 @@ def against_peers(bench: Bench, collection: motifind.Collection) -> None:
 def against_memory(bench: Bench, fusion: motifind.Collection) -> None:
     table = Floors("Top 10 of a million, by each distance")
     counts = motifind.Collection(crops.index(bench, MILLION, "ldpm_8_1"))
+    check_d1sq(counts, crops.vectors(bench, "ldpm_8_1"), crops.queries(bench, "ldpm_8_1")[0])
     for collection, row_bytes, distances in (
         (counts, 472, ("d1sq", "d1", "canberra")),
         (counts, 1888, ("l1", "l2", "chi2", "cosine")),

@@ -13,6 +13,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 from harness import make_picture
+from motifind import Collection, Error
 
 
 def append(path, ending):
@@ -252,6 +253,18 @@ def test_lost_sketches_are_made_again_from_the_vectors(motifind, tmp_path, loss)
     motifind.run("verify", "--repair")
     assert motifind.json("info")["images"] == len(vectors)
     assert [file.read_bytes() for file in motifind.db.glob("sketches-*.rows")] == [before]
+
+
+def test_an_open_index_notices_that_its_sketches_were_overwritten(tmp_path):
+    vectors = np.random.default_rng(1).integers(-50, 50, (500, 256))
+    collection = Collection(tmp_path)
+    collection.add_vectors(map(str, range(len(vectors))), vectors)
+    assert collection.search(vectors[300])[0].name == "300"
+    (file,) = tmp_path.glob("sketches-*.rows")
+    with file.open("r+b") as sketches:
+        sketches.write(bytes(file.stat().st_size))
+    with pytest.raises(Error, match="--repair"):
+        collection.search(vectors[300])
 
 
 def test_a_newer_format_is_left_alone(motifind, photos):

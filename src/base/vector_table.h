@@ -13,6 +13,9 @@ namespace motifind {
 
 using RowId = std::uint32_t;
 
+/// Sums of squares of larger values would overflow a float.
+inline constexpr float kLargestValue = 1e15F;
+
 enum class Encoding { float32, int8 };
 
 constexpr Encoding encoding_of(ValueKind kind) {

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "base/file.h"
+#include "store/writer.h"
 #include "support/support.h"
 
 namespace motifind {
@@ -30,6 +31,24 @@ class CollectionTest : public testing::Test {
   std::vector<fs::path> root = {folder / "pictures"};
   Collection collection{folder / "index"};
 };
+
+TEST_F(CollectionTest, ADamagedIndexOfAnUnknownVersionCanBeMendedAndRebuilt) {
+  write_pictures(3);
+  collection.index(root);
+  {
+    Writer writer(collection.folder(), Writer::IfAbsent::fail);
+    DescriptorRecord record = writer.catalogue().descriptor().value();
+    ++record.version;
+    writer.catalogue().set_descriptor(Stage::current, record);
+    writer.commit();
+  }
+  fs::resize_file(collection.folder() / "vectors-1.rows", 2 * 256);
+  Collection reopened(collection.folder());
+  EXPECT_EQ(reopened.verify().damaged.size(), 1);
+  reopened.repair();
+  reopened.index(root, {.rebuild = true});
+  EXPECT_EQ(reopened.search(PictureSource(root[0] / "1")).size(), 3);
+}
 
 TEST_F(CollectionTest, EveryKindOfQueryGivesTheSame) {
   write_pictures(5);

@@ -30,9 +30,13 @@ DescriptorRecord record_of(const Descriptor& descriptor) {
   return {descriptor.spec(), descriptor.info().version};
 }
 
-void check_version(const DescriptorRecord& record) {
+bool is_known(const DescriptorRecord& record) {
   const auto known = std::ranges::find(all_descriptors(), record.spec.name, &DescriptorInfo::name);
-  if (known == all_descriptors().end() || known->version != record.version) {
+  return known != all_descriptors().end() && known->version == record.version;
+}
+
+void check_version(const DescriptorRecord& record) {
+  if (!is_known(record)) {
     throw Error(ErrorCode::bad_index,
                 fmt::format("the index uses version {} of {}, which this motifind lacks; upgrade "
                             "motifind, or run `motifind index --rebuild`",

@@ -15,7 +15,9 @@ Error descriptor_mismatch(const DescriptorSpec& own, const DescriptorSpec& asked
 
 DescriptorRecord record_of(const Descriptor& descriptor);
 
-/// Throws `bad_index` if this version of motifind would not give the stored values.
+/// Whether this version of motifind would give the stored values.
+bool is_known(const DescriptorRecord& record);
+/// Throws `bad_index` if not.
 void check_version(const DescriptorRecord& record);
 /// The commit's descriptor, after that check and `check_columns`.
 Descriptor stored_descriptor(const Commit& commit);

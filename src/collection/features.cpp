@@ -11,12 +11,6 @@
 #include "search/sketch.h"
 
 namespace motifind {
-namespace {
-
-/// Sums of squares of larger values would overflow a float.
-constexpr double kLargestValue = 1e15;
-
-}  // namespace
 
 std::size_t vector_bytes(const Descriptor& descriptor) {
   return descriptor.info().length * value_bytes(encoding_of(descriptor.info().kind));

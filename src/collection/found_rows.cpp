@@ -12,9 +12,8 @@ namespace motifind {
 namespace {
 
 constexpr std::size_t kRowsPerTask = 32;
-/// Each further thread needs a connection, with its files and its cache.
+/// Fewer do not repay a further thread and its connection.
 constexpr std::size_t kRowsPerThread = 128;
-constexpr std::size_t kMostThreads = 8;
 
 FoundRow found_row(const SearchScope& scope, PictureRecord picture) {
   FoundRow found;
@@ -40,8 +39,8 @@ FoundRows::FoundRows(const SearchScope& scope, std::vector<RowId> rows, unsigned
   found_.resize(rows_.size());
 
   std::vector<std::unique_ptr<Reader::Snapshot>> twins;
-  while (twins.size() + 1 < std::min({rows_.size() / kRowsPerThread, kMostThreads,
-                                      std::size_t{thread_count(threads)}})) {
+  while (twins.size() + 1 <
+         std::min<std::size_t>(rows_.size() / kRowsPerThread, thread_count(threads))) {
     auto twin = scope.snapshot.twin();
     if (!twin) break;
     twins.push_back(std::move(twin));
@@ -53,6 +52,7 @@ FoundRows::FoundRows(const SearchScope& scope, std::vector<RowId> rows, unsigned
     const auto part = std::span(rows_).subspan(i, std::min(kRowsPerTask, rows_.size() - i));
     for (const RowId row : part) {
       intact_cell(scope.snapshot, kVectorColumn, row);
+      if (scope.table.sketches != nullptr) intact_cell(scope.snapshot, kSketchColumn, row);
       if (scope.windows.rows != 0) intact_cell(scope.snapshot, kRegionColumn, row);
     }
     for (PictureRecord& picture : catalogue.pictures(part))

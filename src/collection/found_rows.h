@@ -15,7 +15,7 @@ struct FoundRow {
 };
 
 /// Reads each row once, in the order of the catalogue's pages, and many rows on several threads.
-/// Their vectors and windows are tested against their checksums.
+/// Their vectors, sketches and windows are tested against their checksums.
 class FoundRows {
  public:
   FoundRows(const SearchScope& scope, std::vector<RowId> rows, unsigned threads);

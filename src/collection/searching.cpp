@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <unordered_map>
 
 #include "base/natural_order.h"
 #include "base/parallel.h"
@@ -15,15 +16,26 @@
 namespace motifind {
 namespace {
 
-std::vector<RowId> tied_rows_in(const Rankings& rankings) {
+/// For each row that ties with another in one of the rankings, its place among them all by name.
+std::unordered_map<RowId, RowId> places_by_name(const SearchScope& scope, const Rankings& rankings,
+                                                unsigned threads) {
+  std::unordered_map<RowId, RowId> places;
   std::vector<RowId> rows;
   for (const std::vector<Neighbour>& sorted : rankings) {
-    for (std::size_t i = 1; i < sorted.size(); ++i) {
-      if (sorted[i - 1].distance != sorted[i].distance) continue;
-      rows.insert(rows.end(), {sorted[i - 1].row, sorted[i].row});
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      const bool ties = (i > 0 && sorted[i - 1].distance == sorted[i].distance) ||
+                        (i + 1 < sorted.size() && sorted[i + 1].distance == sorted[i].distance);
+      if (ties && places.try_emplace(sorted[i].row).second) rows.push_back(sorted[i].row);
     }
   }
-  return rows;
+  const FoundRows found(scope, rows, threads);
+  using Named = std::pair<std::string_view, RowId>;
+  std::vector<Named> named(rows.size());
+  std::ranges::transform(rows, named.begin(),
+                         [&](RowId row) { return Named(found[row].entries.front().name, row); });
+  std::ranges::sort(named, natural_less, &Named::first);
+  for (RowId place = 0; place < named.size(); ++place) places[named[place].second] = place;
+  return places;
 }
 
 /// What all the queries of one call share.
@@ -97,13 +109,9 @@ class Searcher {
   Rankings rank(std::span<const Probe> probes) {
     Rankings rankings = nearest_rows(scope_.table, scope_.rows(), probes,
                                      rows_needed(probes[0], ranking_), options_.threads);
-    const FoundRows tied(scope_, tied_rows_in(rankings), options_.threads);
+    const auto places = places_by_name(scope_, rankings, options_.threads);
     RankingOptions by_name = ranking_;
-    by_name.break_ties = [&](std::span<Neighbour> equals) {
-      std::ranges::sort(equals, natural_less, [&](const Neighbour& one) -> const std::string& {
-        return tied[one.row].entries.front().name;
-      });
-    };
+    by_name.precedes = [&](RowId a, RowId b) { return places.at(a) < places.at(b); };
     parallel_for(probes.size(), options_.threads, [&](std::size_t i, unsigned) {
       rankings[i] = rank_nearest(scope_.table, std::move(rankings[i]), probes[i], by_name);
     });

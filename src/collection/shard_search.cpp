@@ -85,10 +85,8 @@ std::vector<ShardMatch> ShardSearch::State::rank(std::span<const PooledRow> rows
 
   RankingOptions options = ranking;
   options.threads = 1;
-  options.break_ties = [&](std::span<Neighbour> tied) {
-    std::ranges::sort(tied, natural_less, [&](const Neighbour& one) -> const std::string& {
-      return name_of(rows[one.row].entries.front());
-    });
+  options.precedes = [&](RowId a, RowId b) {
+    return natural_less(name_of(rows[a].entries.front()), name_of(rows[b].entries.front()));
   };
   std::vector<ShardMatch> matches;
   for (const Neighbour& best : rank_rows(table, RowSet(rows.size(), true), probe, options)) {

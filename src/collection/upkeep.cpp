@@ -8,9 +8,10 @@
 namespace motifind {
 namespace {
 
-Sketching sketching_for(const std::optional<DescriptorRecord>& record) {
-  if (!record) return {};
-  check_version(*record);
+Sketching sketching_for(Catalogue& catalogue) {
+  const std::optional<DescriptorRecord> record = catalogue.descriptor();
+  // Only a rebuild can use vectors of an unknown descriptor, and it makes its own sketches.
+  if (!record || !is_known(*record)) return {};
   const DescriptorInfo info = Descriptor(record->spec).info();
   return {sketch_bytes(info.kind, info.length),
           [kind = info.kind](std::string_view vector) { return sketch_of(vector, kind); }};
@@ -31,8 +32,10 @@ Verification Collection::verify() const {
             damaged_column(folder(), column.state(), damaged).what());
       }
     }
-    state_->descriptor_of(snapshot.commit());
-    if (verification.problems.empty()) return verification;
+    if (verification.problems.empty()) {
+      state_->descriptor_of(snapshot.commit());
+      return verification;
+    }
     for (const RowId row : damaged_rows(snapshot.commit())) {
       for (const EntryRecord& entry : catalogue.entries_of(row)) {
         verification.damaged.push_back(public_entry(catalogue, entry));
@@ -49,7 +52,7 @@ void Collection::repair() {
   const std::unique_lock alone(state_->rewriting);
   WriteAccess(*state_, Writer::IfAbsent::fail, Damage::tolerate).use([](Writer& writer) {
     writer.catalogue().check_all(writer.rows());
-    drop_damaged_rows(writer, sketching_for(writer.catalogue().descriptor()));
+    drop_damaged_rows(writer, sketching_for(writer.catalogue()));
   });
 }
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -26,31 +26,30 @@ void byte_cosines(std::string_view query, const VectorTable& table, std::size_t 
 /// Many vectors, to be compared with the same rows as in a product of matrices.
 class CosineBatch {
  public:
-  /// Rows are taken this many at a time.
-  static constexpr std::size_t kRows = 64;
+  /// Rows are taken this many at a time, and their lengths are multiples of it.
+  static constexpr std::size_t kBlock = 64;
   /// A distance differs from that of `byte_cosines` by less, and is the same on every CPU.
   static constexpr float kTolerance = 1e-6F;
 
-  /// Copies the first `length` values of each. `offset` is added to every distance.
+  /// Copies up to `length` values of each. `offset` is added to every distance.
   CosineBatch(std::span<const std::string_view> vectors, std::size_t length, float offset = 0);
 
-  /// out[v * kRows + i] = the distance from vector v to `rows[i]`. There are at most kRows,
-  /// and the rest of `out` is filled as for blank ones.
-  void distances_to(std::span<const std::string_view> rows, float* out) const;
+  /// The copies, padded with zeros to whole blocks of values and of rows.
+  VectorTable copies() const;
 
-  /// Padded with zeros to whole fours of values and of vectors.
-  struct Packed {
-    std::size_t vectors;
-    std::size_t length;
-    std::size_t quads;
-    float one;  ///< With the offset.
-    std::vector<std::int32_t> values;
-    std::vector<std::int32_t> totals;
-    std::vector<float> inverse_norms;
-  };
+  /// out[v * kBlock + i] = the distance from vector v to row `first + i`. The table compares as
+  /// many values as the copies have.
+  void distances_to(const VectorTable& table, std::size_t first, float* out) const;
 
  private:
-  Packed packed_;
+  struct alignas(kBlock) Line {
+    std::array<char, kBlock> bytes;
+  };
+
+  std::size_t length_;
+  float offset_;
+  std::vector<Line> lines_;
+  std::vector<float> inverse_norms_;
 };
 
 }  // namespace motifind

@@ -7,6 +7,7 @@
 #define MOTIFIND_BYTE_DOTS_INL_H
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <cstddef>
@@ -33,6 +34,14 @@ HWY_INLINE Bytes load_bytes(const void* first) {
   return LoadU(ByteTag(), static_cast<const std::int8_t*>(first));
 }
 
+/// Asks for the memory that a scan will reach a while after these bytes. It need not exist.
+HWY_INLINE void read_ahead(const void* first, std::size_t bytes) {
+  constexpr std::size_t kDistance = 8192;
+  for (std::size_t at = 0; at < bytes; at += 64) {
+    hwy::Prefetch(static_cast<const char*>(first) + kDistance + at);
+  }
+}
+
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
 #define MOTIFIND_X86(operation) _mm512_##operation
 #elif HWY_ARCH_X86 && HWY_TARGET == HWY_AVX2
@@ -46,7 +55,7 @@ HWY_INLINE Bytes load_bytes(const void* first) {
 HWY_INLINE Sums add_positive_dots(Sums sums, Bytes a, Bytes b) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
   // Highway 1.0.3 checks that the CPU has this instruction, but does not enable its intrinsic.
-  asm("vpdpbusd %2, %1, %0" : "+v"(sums.raw) : "v"(a.raw), "v"(b.raw));
+  asm("vpdpbusd %2, %1, %0" : "+v"(sums.raw) : "v"(a.raw), "vm"(b.raw));
   return sums;
 #elif defined(MOTIFIND_X86)
   const auto pairs = MOTIFIND_X86(maddubs_epi16)(a.raw, b.raw);

@@ -29,7 +29,6 @@ struct DirectionQuery {
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "search/direction_sketch.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "search/byte_dots-inl.h"
@@ -59,9 +58,7 @@ HWY_INLINE void floors_for(const DirectionSketch* rows, const DirectionQuery& qu
   alignas(64) std::int32_t measures[kBlockRows];
   const auto sums_of = [&](std::size_t row) HWY_ATTR {
     measures[row] = rows[row].error | rows[row].share << 8;
-    const auto& ahead = rows[row + kBlockRows / 2].levels;
-    hwy::Prefetch(&ahead[0]);
-    hwy::Prefetch(&ahead[64]);
+    read_ahead(&rows[row], sizeof *rows);
     return level_dots(rows[row], query);
   };
   for (std::size_t i = 0; i < kBlockRows; i += kSumLanes) {

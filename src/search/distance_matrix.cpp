@@ -16,8 +16,6 @@ namespace {
 constexpr std::size_t kBlockValues = 64 << 10;
 /// Fewer queries do not repay copying the rows.
 constexpr std::size_t kFewestQueries = 4;
-/// Sums of squares of larger values would overflow a float.
-constexpr float kLargestValue = 1e15F;
 
 /// Rows as floats, each at the start of a cache line. A vector load across two lines costs double.
 class AlignedRows {

@@ -47,7 +47,6 @@ struct LogQueries {
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "search/log_sketch.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "search/byte_dots-inl.h"
@@ -67,7 +66,6 @@ HWY_INLINE void floors_for(const char* rows, const char* query, const LogQueries
   const std::size_t last = (queries.compared - 1) / kByteLanes * kByteLanes;
   const Bytes is_compared = VecFromMask(bytes, FirstN(bytes, queries.compared - last));
   const auto excess = LoadDup128(positive, queries.excess.data());
-  const std::size_t ahead = std::min<std::size_t>(4096, kBlockRows * stride / 2);
   const auto add_terms = [&](Sums sums, Bytes difference) HWY_ATTR {
     const auto gap = Min(BitCast(positive, Abs(difference)), Set(positive, 127));
     const auto eighth = And(BitCast(positive, ShiftRight<3>(BitCast(d16, gap))), Set(positive, 15));
@@ -75,8 +73,8 @@ HWY_INLINE void floors_for(const char* rows, const char* query, const LogQueries
     return add_positive_dots(sums, root, kSquares ? root : Set(bytes, 1));
   };
   const auto sums_of = [&](std::size_t row) HWY_ATTR {
+    read_ahead(rows + row * stride, queries.compared);
     const auto difference = [&, values = rows + row * stride](std::size_t at) HWY_ATTR {
-      hwy::Prefetch(values + at + ahead);
       return Sub(load_bytes(values + at), load_bytes(query + at));
     };
     Sums sums = Zero(SumTag());

@@ -26,44 +26,36 @@ static_assert(kMaxGraphCandidates <= kNodeMask);
 /// About what saving a picture again does to it.
 constexpr Key kCopyKey = static_cast<Key>(0.001F * kSteps) << kNodeBits;
 
-using FloatTag = hn::CappedTag<float, CosineBatch::kRows / 2>;
+using FloatTag = hn::CappedTag<float, CosineBatch::kBlock / 2>;
 
 /// Node 0, the query, has its distances already, and a blank in place of its vector.
-class NodeVectors {
- public:
-  NodeVectors(const VectorTable& table, std::span<const Neighbour> candidates) {
-    narrowed_.reserve(candidates.size() + 1);
-    rows.push_back(narrowed_.emplace_back(table.compared, '\0'));
-    for (const Neighbour& candidate : candidates) {
-      std::string_view row = table.row(candidate.row);
-      for (std::size_t at = 0; at < row.size(); at += 64) __builtin_prefetch(&row[at]);
-      if (table.encoding != Encoding::int8) {
-        row = narrowed_.emplace_back(encode_row(decode_row(row, table.encoding), Encoding::int8));
-      }
-      rows.push_back(row);
+CosineBatch batch_of_nodes(const VectorTable& table, std::span<const Neighbour> candidates) {
+  std::vector<std::string_view> rows = {""};
+  std::vector<std::string> narrowed;
+  narrowed.reserve(candidates.size());
+  for (const Neighbour& candidate : candidates) {
+    std::string_view row = table.row(candidate.row);
+    for (std::size_t at = 0; at < row.size(); at += 64) __builtin_prefetch(&row[at]);
+    if (table.encoding != Encoding::int8) {
+      row = narrowed.emplace_back(encode_row(decode_row(row, table.encoding), Encoding::int8));
     }
+    rows.push_back(row);
   }
-
-  std::vector<std::string_view> rows;
-
- private:
-  std::vector<std::string> narrowed_;
-};
+  return {rows, table.compared};
+}
 
 /// keys[a * stride + b] leads from node a to node b.
 std::unique_ptr<Key[]> keys_between(const VectorTable& table, std::span<const Neighbour> candidates,
                                     std::size_t stride) {
-  constexpr std::size_t kRows = CosineBatch::kRows;
+  constexpr std::size_t kRows = CosineBatch::kBlock;
   const FloatTag d;
   const hn::RebindToSigned<FloatTag> whole;
-  const NodeVectors vectors(table, candidates);
-  const std::size_t nodes = vectors.rows.size();
-  const CosineBatch batch(vectors.rows, table.compared);
+  const std::size_t nodes = candidates.size() + 1;
+  const CosineBatch batch = batch_of_nodes(table, candidates);
   std::vector<float> distances(nodes * kRows);
   auto keys = std::make_unique_for_overwrite<Key[]>(nodes * stride);
   for (std::size_t first = 0; first < nodes; first += kRows) {
-    batch.distances_to(std::span(vectors.rows).subspan(first, std::min(kRows, nodes - first)),
-                       distances.data());
+    batch.distances_to(batch.copies(), first, distances.data());
     for (std::size_t from = 0; from < nodes; ++from) {
       for (std::size_t i = 0; i < kRows; i += Lanes(d)) {
         const auto distance = Max(Zero(d), LoadU(d, &distances[from * kRows + i]));
@@ -98,7 +90,7 @@ HWY_INLINE Key least_from(std::span<const Key> keys, Key floor) {
 NeighbourGraph link_nearest(const VectorTable& table, std::span<const Neighbour> candidates,
                             std::size_t links_per_node) {
   const std::size_t used = candidates.size() + 1;
-  const std::size_t stride = hwy::RoundUpTo(used, CosineBatch::kRows);
+  const std::size_t stride = hwy::RoundUpTo(used, CosineBatch::kBlock);
   const auto keys = keys_between(table, candidates, stride);
   const auto keys_of = [&](std::size_t node) { return std::span(&keys[node * stride], stride); };
 

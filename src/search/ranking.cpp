@@ -9,13 +9,17 @@
 namespace motifind {
 namespace {
 
-void break_ties(std::span<Neighbour> sorted, const RankingOptions& options) {
-  for (auto begin = sorted.begin(); begin != sorted.end();) {
+/// Keeps the first `needed`.
+void break_ties(std::vector<Neighbour>& sorted, std::size_t needed, const RankingOptions& options) {
+  const auto last = sorted.begin() + static_cast<std::ptrdiff_t>(std::min(needed, sorted.size()));
+  for (auto begin = sorted.begin(); options.precedes && begin < last;) {
     const auto end = std::find_if(
         begin, sorted.end(), [&](const Neighbour& n) { return n.distance != begin->distance; });
-    if (end - begin > 1) options.break_ties({begin, end});
+    std::ranges::partial_sort(begin, std::min(end, last), end, std::cref(options.precedes),
+                              &Neighbour::row);
     begin = end;
   }
+  sorted.erase(last, sorted.end());
 }
 
 /// Each picture takes part through the vector by which it matched.
@@ -87,7 +91,7 @@ std::vector<Neighbour> rank_rows(const VectorTable& table, const RowSet& allowed
 
 std::vector<Neighbour> rank_nearest(const VectorTable& table, std::vector<Neighbour> ranking,
                                     const Probe& probe, const RankingOptions& options) {
-  if (options.break_ties) break_ties(ranking, options);
+  break_ties(ranking, rows_needed(probe, options), options);
   if (diffuses(probe, options)) {
     probe.windows.rows == 0 ? rerank(table, ranking) : rerank_by_windows(table, probe, ranking);
   }

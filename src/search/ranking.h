@@ -15,9 +15,9 @@ struct RankingOptions {
   /// Diffusion works on cosines, so no other distance is re-ranked.
   bool rerank = false;
   unsigned threads = 0;
-  /// Orders rows of equal score, which arrive by row number. Row numbers depend on how an index
-  /// was built, and a ranking must not.
-  std::function<void(std::span<Neighbour> tied)> break_ties;
+  /// Orders rows of equal score, which otherwise go by row number. Row numbers depend on how an
+  /// index was built, and a ranking must not.
+  std::function<bool(RowId, RowId)> precedes;
 };
 
 /// The best `count` rows of `allowed`, each with its plain distance to the query. A larger count

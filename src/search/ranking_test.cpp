@@ -57,9 +57,8 @@ class RankingOfPoints : public testing::Test {
 
 TEST_F(RankingOfPoints, TiesAtTheCutAreBrokenByTheCaller) {
   const Probe probe{Distance::l2, {{point(0, 0)}}};
-  const auto backwards = [](std::span<Neighbour> tied) { std::ranges::reverse(tied); };
   EXPECT_THAT(rows_of(rank(probe, {.count = 2})), ElementsAre(0, 1));
-  EXPECT_THAT(rows_of(rank(probe, {.count = 2, .break_ties = backwards})), ElementsAre(0, 3));
+  EXPECT_THAT(rows_of(rank(probe, {.count = 2, .precedes = std::greater()})), ElementsAre(0, 3));
 }
 
 TEST_F(RankingOfPoints, TheNearestFormOfAnExampleCounts) {

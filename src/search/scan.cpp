@@ -23,7 +23,7 @@ constexpr std::size_t kFewestProbesAlone = 64;
 constexpr int kFewRows = kBlockRows / 4;
 /// Single rows are fetched from memory while this many gather.
 constexpr std::size_t kMostFetched = 16;
-constexpr std::size_t kMostDeferred = 1 << 17;
+constexpr std::size_t kMostDeferred = 1 << 16;
 constexpr std::size_t kLongestRest = 64;
 constexpr std::size_t kCacheLine = 64;
 
@@ -208,7 +208,8 @@ Rankings nearest_rows(const VectorTable& table, const RowSet& allowed,
     const std::size_t end = probes.size() * (number + 1) / passes;
     Pass pass(table, probes.subspan(begin, end - begin), count);
     run(pass, allowed, is_by_pass ? 1 : threads);
-    for (std::size_t i = begin; i < end; ++i) nearest[i] = pass.best[i - begin].take();
+    parallel_for(end - begin, is_by_pass ? 1 : threads,
+                 [&](std::size_t i, unsigned) { nearest[begin + i] = pass.best[i].take(); });
   });
   return nearest;
 }

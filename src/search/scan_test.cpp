@@ -71,7 +71,7 @@ constexpr std::array kCases = {
     Case{ValueKind::bytes, 256, 256, Distance::cosine, 3},
     Case{ValueKind::bytes, 256, 128, Distance::cosine, 3},
     Case{ValueKind::bytes, 256, 256, Distance::cosine, 21},
-    Case{ValueKind::bytes, 256, 101, Distance::cosine, 14},
+    Case{ValueKind::bytes, 256, 128, Distance::cosine, 14},
     Case{ValueKind::counts, 472, 472, Distance::d1sq, 3},
     Case{ValueKind::counts, 472, 100, Distance::d1sq, 3},
     Case{ValueKind::counts, 10, 10, Distance::d1, 3},
@@ -189,6 +189,17 @@ TEST(Scan, ManyProbesTakeSeveralPasses) {
   for (const unsigned threads : {1, 2, 5}) {
     EXPECT_EQ(nearest_rows(table, all, probes, 2, threads), expected) << threads;
   }
+}
+
+TEST(Scan, ManyProbesLeaveMoreRowsToTheEndThanAreKept) {
+  Rows rows(ValueKind::counts, 10, 3000, 1);
+  VectorTable table = rows.table(10);
+  const RowSet all(table.rows, true);
+  std::vector<Probe> probes(1000, {Distance::canberra});
+  for (Probe& probe : probes) probe.like = {{rows.next()}};
+  const Rankings pruned = nearest_rows(table, all, probes, 100, 1);
+  table.sketches = nullptr;
+  EXPECT_TRUE(pruned == nearest_rows(table, all, probes, 100, 1));
 }
 
 /// With every row made a copy of the query behind its sketch's back, only pruning can leave any

@@ -1,7 +1,5 @@
 #include "search/screen.h"
 
-#include <array>
-
 #include "search/byte_cosines.h"
 #include "search/direction_sketch.h"
 #include "search/log_sketch.h"
@@ -39,16 +37,13 @@ HWY_EXPORT(rows_within);
 namespace {
 
 /// From here on, arithmetic outweighs reading, and a product of matrices does it best.
-constexpr std::size_t kFewestForBatch = 12;
+constexpr std::size_t kFewestForBatch = 5;
 
 Screen batch_screen(const VectorTable& table, std::span<const std::string_view> vectors) {
-  static_assert(CosineBatch::kRows == kBlockRows);
+  static_assert(CosineBatch::kBlock == kBlockRows);
+  if (table.compared % CosineBatch::kBlock != 0) return {};
   return [table, batch = CosineBatch(vectors, table.compared, -CosineBatch::kTolerance)](
-             std::size_t first, float* floors) {
-    std::array<std::string_view, kBlockRows> rows;
-    for (std::size_t i = 0; i < kBlockRows; ++i) rows[i] = table.row(first + i);
-    batch.distances_to(rows, floors);
-  };
+             std::size_t first, float* floors) { batch.distances_to(table, first, floors); };
 }
 
 }  // namespace

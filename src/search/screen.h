@@ -16,7 +16,8 @@ namespace motifind {
 inline constexpr std::size_t kBlockRows = 64;
 
 /// Sets floors[v * kBlockRows + i] to at most what `compute_distances` gives for vector v and row
-/// `first + i`. It reads ahead, so a whole block must follow this one. Safe to share among threads.
+/// `first + i`. It may read on into the next block, which must be whole. Safe to share among
+/// threads.
 using Screen = std::function<void(std::size_t first, float* floors)>;
 
 /// The quickest screen for these encoded vectors, or an empty one if there is none.

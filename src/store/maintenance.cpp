@@ -67,6 +67,8 @@ void drop_damaged_rows(Writer& writer, const Sketching& sketching) {
     const ColumnReader& vectors = commit->column(kVectorColumn);
     rewrite(kSketchColumn, sketching.bytes,
             [&](RowId row) { return sketching.of(vectors.row(row)); });
+  } else {
+    writer.drop_column(kSketchColumn);
   }
   writer.commit();
 }

@@ -11,7 +11,7 @@
 
 namespace motifind {
 
-/// How a row of the sketches is made from its vector. 0 bytes where the index has none.
+/// How a row of the sketches is made from its vector. 0 bytes where it is to have none.
 struct Sketching {
   std::size_t bytes = 0;
   std::function<std::string(std::string_view vector)> of;

@@ -108,6 +108,7 @@ Reader::Snapshot::Snapshot(Reader& reader, Damage damage)
       catalogue_->database().roll_back();
     }
   }
+  ++reader.snapshots_;
 }
 
 std::shared_ptr<const RowSet> Reader::Snapshot::rows_under(const std::string& path) const {
@@ -118,7 +119,7 @@ std::shared_ptr<const RowSet> Reader::Snapshot::rows_under(const std::string& pa
 
 std::unique_ptr<Reader::Snapshot> Reader::Snapshot::twin() const {
   const Database& own = catalogue_->database();
-  if (own.has_moved()) return nullptr;
+  if (reader_.snapshots_ >= kMostForTwins || own.has_moved()) return nullptr;
   std::unique_ptr<Catalogue> other = reader_.take_idle();
   if (!other) other = std::make_unique<Catalogue>(open_catalogue(folder()));
   if (own.has_moved()) return nullptr;  // Then `other` may belong to its successor.
@@ -128,6 +129,7 @@ std::unique_ptr<Reader::Snapshot> Reader::Snapshot::twin() const {
 }
 
 Reader::Snapshot::~Snapshot() {
+  --reader_.snapshots_;
   catalogue_->database().roll_back();
   if (commit_->revision == 0) return;  // Perhaps the stand-in for a catalogue that is being made.
   const std::lock_guard lock(reader_.mutex_);

@@ -1,6 +1,7 @@
 // Reading an index, also while another process writes to it.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -61,12 +62,15 @@ class Reader {
     /// The rows that have a name at or below `path`.
     std::shared_ptr<const RowSet> rows_under(const std::string& path) const;
 
-    /// The same view, for another thread. None if the index has changed since.
+    /// The same view, for another thread. None if the index has changed since, or if the reader has
+    /// kMostForTwins snapshots, each of which holds files and a cache.
     std::unique_ptr<Snapshot> twin() const;
 
    private:
     Snapshot(const Snapshot& first, std::unique_ptr<Catalogue> catalogue)
-        : reader_(first.reader_), catalogue_(std::move(catalogue)), commit_(first.commit_) {}
+        : reader_(first.reader_), catalogue_(std::move(catalogue)), commit_(first.commit_) {
+      ++reader_.snapshots_;
+    }
 
     Reader& reader_;
     std::unique_ptr<Catalogue> catalogue_;
@@ -79,7 +83,10 @@ class Reader {
   std::unique_ptr<Catalogue> connect();
   std::shared_ptr<const Commit> commit_seen_by(Catalogue& catalogue);
 
+  static constexpr int kMostForTwins = 8;
+
   const std::filesystem::path folder_;
+  std::atomic<int> snapshots_ = 0;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Catalogue>> idle_;
   std::shared_ptr<const Commit> latest_;

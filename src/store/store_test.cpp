@@ -169,5 +169,29 @@ TEST_F(Store, AFolderDoesNotIncludeItsNamesakes) {
   EXPECT_THAT(writer.catalogue().folders_under("/in"), ElementsAre("/in/", "/in/sub/"));
 }
 
+TEST_F(Store, ATwinSeesTheSameCommitOrIsRefused) {
+  Reader reader(folder);
+  const Reader::Snapshot first(reader);
+  std::vector<std::unique_ptr<Reader::Snapshot>> twins;
+  while (auto twin = first.twin()) twins.push_back(std::move(twin));
+  ASSERT_EQ(twins.size(), 7);
+  twins.resize(1);
+  Writer writer = open();
+  erase(writer, "bbbb");
+  writer.commit();
+  EXPECT_EQ(first.twin(), nullptr);
+  EXPECT_THAT(vectors_in(*twins[0]), ElementsAre("aaaa", "bbbb", "cccc"));
+}
+
+TEST_F(Store, CompactionDoesNotMendABrokenSeal) {
+  run_sql("UPDATE entries SET size = 7 WHERE row = 2");
+  Writer writer = open();
+  erase(writer, "aaaa");
+  EXPECT_EQ(discard_unused_rows(writer), 1);
+  EXPECT_EQ(writer.catalogue().entries_of(0).at(0).name, "/in/bbbb");
+  EXPECT_TRUE(
+      fails_with(ErrorCode::bad_index, "checksum", [&] { writer.catalogue().entries_of(1); }));
+}
+
 }  // namespace
 }  // namespace motifind

@@ -133,8 +133,12 @@ ColumnWriter Writer::next_generation(std::string_view name, std::size_t row_byte
 
 void Writer::replace_column(ColumnWriter column) {
   const std::string name = column.state().name;
-  columns_.erase(name);
+  drop_column(name);
   columns_.try_emplace(name, std::move(column));
+}
+
+void Writer::drop_column(std::string_view name) {
+  columns_.erase(std::string(name));
   files_changed_ = true;
 }
 

@@ -53,6 +53,7 @@ class Writer {
   ColumnWriter next_generation(std::string_view name, std::size_t row_bytes);
   /// Takes effect with the next commit, which also deletes the old files.
   void replace_column(ColumnWriter column);
+  void drop_column(std::string_view name);
 
   /// Opens the columns of a rebuild, and returns how many rows they have. They are committed with
   /// the rest, so that it can be resumed, and start afresh if they were for another descriptor.
