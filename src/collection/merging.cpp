@@ -55,7 +55,8 @@ void copy_entry(const Reader::Snapshot& source, EntryRecord entry, Writer& write
     intake.unchanged += both_pictures ? 1 : 0;
     return;
   }
-  const auto upload = entry.is_file ? std::nullopt : source.catalogue().upload(entry.key);
+  const auto upload =
+      entry.is_file || entry.stamp.size == 0 ? std::nullopt : source.catalogue().upload(entry.key);
   entry.key = ours ? ours->key : 0;
   const std::size_t rows_before = writer.rows();
   if (entry.row) {

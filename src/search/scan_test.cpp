@@ -192,14 +192,14 @@ TEST(Scan, ManyProbesTakeSeveralPasses) {
 }
 
 TEST(Scan, ManyProbesLeaveMoreRowsToTheEndThanAreKept) {
-  Rows rows(ValueKind::counts, 10, 3000, 1);
+  Rows rows(ValueKind::counts, 10, 6000, 1);
   VectorTable table = rows.table(10);
   const RowSet all(table.rows, true);
-  std::vector<Probe> probes(1000, {Distance::canberra});
+  std::vector<Probe> probes(2000, {Distance::d1sq});
   for (Probe& probe : probes) probe.like = {{rows.next()}};
-  const Rankings pruned = nearest_rows(table, all, probes, 100, 1);
+  const Rankings pruned = nearest_rows(table, all, probes, 40, 1);
   table.sketches = nullptr;
-  EXPECT_TRUE(pruned == nearest_rows(table, all, probes, 100, 1));
+  EXPECT_TRUE(pruned == nearest_rows(table, all, probes, 40, 1));
 }
 
 /// With every row made a copy of the query behind its sketch's back, only pruning can leave any

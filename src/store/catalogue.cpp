@@ -166,20 +166,22 @@ RowSet Catalogue::named_rows(std::size_t rows) {
 void Catalogue::renumber_rows(std::span<const RowId> new_rows) {
   database_->run("DELETE FROM contents WHERE row IN (SELECT row FROM unused)");
   const RowSet named = named_rows(new_rows.size());
-  // A seal changes by the difference that the row makes, so a broken one stays broken.
-  for (RowId row = 0; row < new_rows.size(); ++row) {
-    if (!named.contains(row) || new_rows[row] == row) continue;
-    database_->run(
-        "UPDATE OR FAIL contents SET row = ?2, seal = seal - seal(?1, hash, width, height, pages, "
-        "format) + "
-        "seal(?2, hash, width, height, pages, format) WHERE row = ?1",
-        row, new_rows[row]);
-    database_->run(
-        "UPDATE OR FAIL entries SET row = ?2, seal = (SELECT seal - seal(path, leaf, size, status, "
-        "?1) + "
-        "seal(path, leaf, size, status, ?2) FROM folders WHERE id = folder) WHERE row = ?1",
-        row, new_rows[row]);
-    database_->run("UPDATE OR FAIL shared SET row = ?2 WHERE row = ?1", row, new_rows[row]);
+  // Each run of named rows moves down as one. A seal changes by the difference that its row makes,
+  // so a broken one stays broken.
+  for (std::size_t first = 0, end = 0; first < new_rows.size(); first = ++end) {
+    while (end < new_rows.size() && named.contains(end)) ++end;
+    if (end == first || new_rows[first] == first) continue;
+    for (const char* sql :
+         {"UPDATE OR FAIL contents SET row = row - ?3, seal = seal - seal(row, hash, width, "
+          "height, "
+          "pages, format) + seal(row - ?3, hash, width, height, pages, format) "
+          "WHERE row >= ?1 AND row < ?2",
+          "UPDATE OR FAIL entries SET row = row - ?3, seal = (SELECT seal - seal(path, leaf, size, "
+          "status, row) + seal(path, leaf, size, status, row - ?3) FROM folders WHERE id = folder) "
+          "WHERE row >= ?1 AND row < ?2",
+          "UPDATE OR FAIL shared SET row = row - ?3 WHERE row >= ?1 AND row < ?2"}) {
+      database_->run(sql, first, end, first - new_rows[first]);
+    }
   }
   database_->run("DELETE FROM unused");
   database_->run("DELETE FROM folders WHERE id NOT IN (SELECT folder FROM entries)");
