@@ -11,6 +11,7 @@ from measure import Bench
 # Each is a module with `run(bench)`.
 SUITES = [
     "search",
+    "search_avx2",
     "graph_search",
     "growth",
     "commands",

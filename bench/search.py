@@ -3,7 +3,6 @@
 motifind is called through Python, and gives names. The peers give only row numbers.
 """
 
-import ctypes
 import time
 from collections.abc import Callable
 from functools import partial
@@ -71,13 +70,19 @@ def together(engine: Engine, queries: Any, count: int) -> float:
     return cost.wall * crops.QUERIES / len(queries)
 
 
-def against_peers(bench: Bench, collection: motifind.Collection, title: str, *counts: int) -> None:
+def against_peers(bench: Bench, collection: motifind.Collection, *counts: int) -> None:
     """With each of these numbers of threads."""
     rows, queries = crops.vectors(bench), crops.queries(bench)
     indexes = faiss_indexes(rows)
     check_exact(collection, indexes["Faiss Flat"], queries[:20])
     names = ["USearch", *indexes]
-    table = Table(title, "work", "motifind", *names, "times the fastest")
+    table = Table(
+        f"A million `fusion` vectors, {faiss.SIMDConfig.get_level_name()}",
+        "work",
+        "motifind",
+        *names,
+        "times the fastest",
+    )
 
     def compare(work: str, ours: float, theirs: list[float]) -> None:
         table.row(work, *map(duration, [ours, *theirs]), three_digits(min(theirs) / ours))
@@ -100,8 +105,8 @@ def against_peers(bench: Bench, collection: motifind.Collection, title: str, *co
             compare(f"top {count}, 1,000 queries", together(plain, queries, count), theirs)
 
 
-def against_memory(bench: Bench, fusion: motifind.Collection, title: str) -> None:
-    table = Floors(title)
+def against_memory(bench: Bench, fusion: motifind.Collection) -> None:
+    table = Floors("Top 10 of a million, by each distance")
     counts = motifind.Collection(crops.index(bench, MILLION, "ldpm_8_1"))
     check_d1sq(counts, crops.vectors(bench, "ldpm_8_1"), crops.queries(bench, "ldpm_8_1")[0])
     for collection, row_bytes, distances in (
@@ -138,14 +143,12 @@ def whole_process(bench: Bench, large: motifind.Collection) -> None:
     )
 
 
+def million(bench: Bench) -> motifind.Collection:
+    return motifind.Collection(crops.index(bench, MILLION))
+
+
 def run(bench: Bench) -> None:
-    collection = motifind.Collection(crops.index(bench, MILLION))
-    against_peers(bench, collection, "A million `fusion` vectors", THREADS, 1)
-    against_memory(bench, collection, "Top 10 of a million, by each distance")
+    collection = million(bench)
+    against_peers(bench, collection, THREADS, 1)
+    against_memory(bench, collection)
     whole_process(bench, collection)
-    if faiss.SIMDConfig.get_level_name().startswith("AVX512"):
-        # USearch, and the BLAS behind Faiss's flat batches, keep AVX-512.
-        ctypes.CDLL(bench.held_to_avx2["LD_PRELOAD"])
-        faiss.SIMDConfig.set_level(faiss.SIMDLevel_AVX2)
-        against_peers(bench, collection, "The same, held to AVX2", THREADS)
-        against_memory(bench, collection, "Each distance, held to AVX2")

@@ -41,6 +41,11 @@ struct VectorTable {
   }
 };
 
+/// Asks for a row that will soon be read.
+inline void prefetch(std::string_view row) {
+  for (std::size_t at = 0; at < row.size(); at += 64) __builtin_prefetch(&row[at]);
+}
+
 /// Whether a row is all zeros, as one is that was never filled.
 inline bool is_blank(std::string_view row) {
   return row.find_first_not_of('\0') == std::string_view::npos;

@@ -15,6 +15,14 @@ constexpr std::size_t kRowsPerTask = 32;
 /// Fewer do not repay a further thread and its connection.
 constexpr std::size_t kRowsPerThread = 128;
 
+/// In the columns that a search reads.
+void check_cells(const Commit& commit, std::span<const RowId> rows) {
+  for (const auto& [name, column] : commit.columns) {
+    if (name == kSignatureColumn) continue;
+    for (const RowId row : rows) column.intact_row(row);
+  }
+}
+
 FoundRow found_row(const SearchScope& scope, PictureRecord picture) {
   FoundRow found;
   if (picture.content) found.content = picture.content->hash;
@@ -50,11 +58,7 @@ FoundRows::FoundRows(const SearchScope& scope, std::vector<RowId> rows, unsigned
     Catalogue& catalogue = (worker == 0 ? scope.snapshot : *twins[worker - 1]).catalogue();
     std::size_t i = task * kRowsPerTask;
     const auto part = std::span(rows_).subspan(i, std::min(kRowsPerTask, rows_.size() - i));
-    for (const RowId row : part) {
-      intact_cell(scope.snapshot, kVectorColumn, row);
-      if (scope.table.sketches != nullptr) intact_cell(scope.snapshot, kSketchColumn, row);
-      if (scope.windows.rows != 0) intact_cell(scope.snapshot, kRegionColumn, row);
-    }
+    check_cells(scope.snapshot.commit(), part);
     for (PictureRecord& picture : catalogue.pictures(part))
       found_[i++] = found_row(scope, std::move(picture));
   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -14,13 +15,24 @@ namespace {
 
 constexpr std::size_t kLength = DirectionSketch::kLength;
 
-/// A turned query of length 1. Its product with a row of length 1 is at most
-///   per_level x (values . levels) + per_error x error + constant.
+/// Max's levels for a Gaussian, in steps of kLevelStep from kMiddle. They are positive for the sake
+/// of `add_positive_dots`.
+alignas(16) constexpr std::array<std::int8_t, 16> kLevels = {1,  16, 26, 35, 42, 49,  55,  61,
+                                                             67, 73, 79, 86, 93, 102, 112, 127};
+constexpr int kMiddle = 64;
+/// The values of a turned row have a deviation of 1/16.
+constexpr float kLevelStep = 0.0433F / 16;
+constexpr float kUnit = 1.0F / 1024;
+constexpr float kLeastStretch = 0.875F;
+constexpr int kUnsuited = 255;
+
+/// A turned query of length 1, rounded. Its product with g is at most
+///   stretch x step x (values . levels - offset) + slack.
 struct DirectionQuery {
   std::array<std::int8_t, kLength> values;
-  float per_level;
-  float per_error;
-  float constant;
+  std::int32_t offset;
+  float step;
+  float slack;
 };
 
 }  // namespace
@@ -41,12 +53,16 @@ namespace motifind::HWY_NAMESPACE {
 HWY_INLINE Sums level_dots(const DirectionSketch& row, const DirectionQuery& query) {
   const hn::RepartitionToWide<UnsignedByteTag> d16;
   const Bytes low_four = Set(ByteTag(), 0x0F);
+  const Bytes levels = LoadDup128(ByteTag(), kLevels.data());
+  const auto add = [&](Sums sums, Bytes codes, std::size_t at) HWY_ATTR {
+    return add_positive_dots(sums, TableLookupBytes(levels, And(codes, low_four)),
+                             load_bytes(&query.values[at]));
+  };
   Sums sums = Zero(SumTag());
   for (std::size_t i = 0; i < kLength / 2; i += kByteLanes) {
     const Bytes both = load_bytes(&row.levels[i]);
-    const Bytes high = BitCast(ByteTag(), ShiftRight<4>(BitCast(d16, both)));
-    sums = add_positive_dots(sums, And(both, low_four), load_bytes(&query.values[i]));
-    sums = add_positive_dots(sums, And(high, low_four), load_bytes(&query.values[kLength / 2 + i]));
+    sums = add(sums, both, i);
+    sums = add(sums, BitCast(ByteTag(), ShiftRight<4>(BitCast(d16, both))), kLength / 2 + i);
   }
   return sums;
 }
@@ -55,24 +71,31 @@ HWY_INLINE void floors_for(const DirectionSketch* rows, const DirectionQuery& qu
                            float* floors) {
   const SumTag d;
   const RealTag real;
-  alignas(64) std::int32_t measures[kBlockRows];
+  // The last four bytes of each sketch: a level, the error, the stretch and the share.
+  alignas(64) std::int32_t ends[kBlockRows];
+  alignas(64) std::int32_t dots[kBlockRows];
   const auto sums_of = [&](std::size_t row) HWY_ATTR {
-    measures[row] = rows[row].error | rows[row].share << 8;
+    std::memcpy(&ends[row], reinterpret_cast<const char*>(&rows[row + 1]) - 4, 4);
     read_ahead(&rows[row], sizeof *rows);
     return level_dots(rows[row], query);
   };
+  for (std::size_t i = 0; i < kBlockRows; i += kSumLanes)
+    Store(total_each(i, sums_of), d, dots + i);
+  const auto all = [&](float value) HWY_ATTR { return Set(real, value); };
   for (std::size_t i = 0; i < kBlockRows; i += kSumLanes) {
-    StoreU(ConvertTo(real, total_each(i, sums_of)), real, floors + i);
-  }
-  for (std::size_t i = 0; i < kBlockRows; i += kSumLanes) {
-    const auto error = ConvertTo(real, And(Load(d, measures + i), Set(d, 255)));
-    auto most = MulAdd(LoadU(real, floors + i), Set(real, query.per_level),
-                       MulAdd(error, Set(real, query.per_error), Set(real, query.constant)));
-    if (is_half) {
-      const auto share = ConvertTo(real, ShiftRight<8>(Load(d, measures + i)));
-      most = Div(Mul(Max(most, Set(real, 1e-6F)), Set(real, 255)), share);
-    }
-    StoreU(Sub(Set(real, 1), most), real, floors + i);
+    const auto byte = [&](int number) HWY_ATTR {
+      return ConvertTo(real, And(ShiftRightSame(Load(d, ends + i), 8 * number), Set(d, 255)));
+    };
+    const auto error = Mul(byte(1), all(kUnit));
+    const auto step = MulAdd(byte(2), all(kUnit * query.step), all(kLeastStretch * query.step));
+    const auto dot = ConvertTo(real, Sub(Load(d, dots + i), Set(d, query.offset)));
+    const auto product = Min(MulAdd(dot, step, all(query.slack)), all(1));
+    // The greater root of  c = product + error sqrt(1 - c^2).
+    const auto squared = MulAdd(error, error, all(1));
+    const auto root = Sqrt(Max(NegMulAdd(product, product, squared), all(0)));
+    auto most = Add(Div(MulAdd(error, root, product), squared), all(1e-5F));
+    if (is_half) most = Div(Mul(Max(most, all(1e-6F)), all(255)), byte(3));
+    StoreU(IfThenZeroElse(Eq(byte(1), all(kUnsuited)), Sub(all(1), most)), real, floors + i);
   }
 }
 
@@ -101,12 +124,6 @@ HWY_EXPORT(direction_floors);
 
 namespace {
 
-/// The best even spacing of 16 levels for a Gaussian is 0.335 of its deviation, here 1 / 16.
-constexpr float kLevelStep = 0.335F / 16;
-constexpr float kMiddleLevel = 7.5F;
-/// More than all rounding of floats.
-constexpr float kSlack = 1e-4F;
-
 using Reals = std::array<float, kLength>;
 
 /// The first `count` values of the row, and then zeros.
@@ -117,13 +134,15 @@ Reals reals_of(std::string_view row, std::size_t count) {
 }
 
 /// Sums in a fixed order that compilers can turn into vector instructions.
-float norm_of(std::span<const float> values) {
+float dot(std::span<const float> a, std::span<const float> b) {
   std::array<float, 16> sums{};
-  for (std::size_t i = 0; i < values.size(); i += sums.size()) {
-    for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += values[i + k] * values[i + k];
+  for (std::size_t i = 0; i < a.size(); i += sums.size()) {
+    for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += a[i + k] * b[i + k];
   }
-  return std::sqrt(std::accumulate(sums.begin(), sums.end(), 0.0F));
+  return std::accumulate(sums.begin(), sums.end(), 0.0F);
 }
+
+float norm_of(std::span<const float> values) { return std::sqrt(dot(values, values)); }
 
 float inverse_or_zero(float value) { return value == 0 ? 0 : 1 / value; }
 
@@ -146,21 +165,30 @@ Reals turned(Reals values) {
   return values;
 }
 
-/// With q rounded to r:  q.u = r.g + r.(u - g) + (q - r).u <= r.g + |r| |u - g| + |q - r|.
+/// The number of the level that is nearest to a value from h / 2 up to (h + 1) / 2.
+constexpr std::array<std::uint8_t, 256> kNearestLevel = [] {
+  std::array<std::uint8_t, 256> nearest{};
+  for (int h = 0; h < 256; ++h) {
+    while (nearest[h] < 15 && kLevels[nearest[h]] + kLevels[nearest[h] + 1] <= h) ++nearest[h];
+  }
+  return nearest;
+}();
+
+/// With q rounded to r,  q.g <= r.g + |q - r| |g|.
 DirectionQuery rounded_query(const Reals& values) {
   const auto magnitude = [](float value) { return std::abs(value); };
   const float step = magnitude(std::ranges::max(values, {}, magnitude)) / 127;
   DirectionQuery query{};
-  Reals kept, lost;
+  Reals lost;
   for (std::size_t i = 0; i < kLength; ++i) {
     query.values[i] = static_cast<std::int8_t>(std::lround(values[i] * inverse_or_zero(step)));
-    kept[i] = step * static_cast<float>(query.values[i]);
-    lost[i] = values[i] - kept[i];
+    lost[i] = values[i] - step * static_cast<float>(query.values[i]);
   }
-  const auto sum = static_cast<float>(std::accumulate(query.values.begin(), query.values.end(), 0));
-  query.per_level = step * kLevelStep;
-  query.per_error = norm_of(kept) / 255;
-  query.constant = norm_of(lost) + kSlack - kMiddleLevel * sum * query.per_level;
+  query.offset = kMiddle * std::accumulate(query.values.begin(), query.values.end(), 0);
+  query.step = step * kLevelStep;
+  // An error below 1/4 keeps |g| below 1.04. A unit covers the rounding of the stretch, and of
+  // floats.
+  query.slack = 1.04F * norm_of(lost) + kUnit;
   return query;
 }
 
@@ -168,20 +196,24 @@ DirectionQuery rounded_query(const Reals& values) {
 
 std::string direction_sketch(std::string_view row) {
   const Reals values = reals_of(row, kLength);
-  Reals lost = turned(values);
-  std::array<std::uint8_t, kLength> levels;
+  const Reals exact = turned(values);
+  DirectionSketch sketch{.error = kUnsuited};
+  Reals rounded;
   for (std::size_t i = 0; i < kLength; ++i) {
-    const float exact = lost[i] * (1 / kLevelStep) + kMiddleLevel;
-    const int level = std::clamp(static_cast<int>(exact + 0.5F), 0, 15);
-    levels[i] = level;
-    lost[i] = exact - static_cast<float>(level);
+    const auto halves = static_cast<int>(exact[i] * (2 / kLevelStep) + 2 * kMiddle);
+    const std::uint8_t level = kNearestLevel[std::clamp(halves, 0, 255)];
+    sketch.levels[i % (kLength / 2)] |= i < kLength / 2 ? level : level << 4;
+    rounded[i] = kLevelStep * static_cast<float>(kLevels[level] - kMiddle);
   }
-  DirectionSketch sketch{};
-  for (std::size_t i = 0; i < kLength / 2; ++i) {
-    sketch.levels[i] = levels[i] | levels[kLength / 2 + i] << 4;
+  const float stretch = std::round((inverse_or_zero(dot(exact, rounded)) - kLeastStretch) / kUnit);
+  for (std::size_t i = 0; i < kLength; ++i) {
+    rounded[i] = rounded[i] * (kLeastStretch + kUnit * stretch) - exact[i];
   }
-  // The error is greatest, 0.86, where one turned value has all the length.
-  sketch.error = static_cast<std::uint8_t>(std::ceil(255 * kLevelStep * norm_of(lost)));
+  const float error = std::ceil(norm_of(rounded) / kUnit);
+  if (stretch >= 0 && stretch <= 255 && error < kUnsuited) {
+    sketch.error = static_cast<std::uint8_t>(error);
+    sketch.stretch = static_cast<std::uint8_t>(stretch);
+  }
   sketch.share = static_cast<std::uint8_t>(255 * norm_of(std::span(values).first(kLength / 2)) *
                                            inverse_or_zero(norm_of(values)));
   return std::string(bytes_of(sketch));

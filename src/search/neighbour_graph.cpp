@@ -35,7 +35,7 @@ CosineBatch batch_of_nodes(const VectorTable& table, std::span<const Neighbour> 
   narrowed.reserve(candidates.size());
   for (const Neighbour& candidate : candidates) {
     std::string_view row = table.row(candidate.row);
-    for (std::size_t at = 0; at < row.size(); at += 64) __builtin_prefetch(&row[at]);
+    prefetch(row);
     if (table.encoding != Encoding::int8) {
       row = narrowed.emplace_back(encode_row(decode_row(row, table.encoding), Encoding::int8));
     }

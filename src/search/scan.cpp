@@ -7,6 +7,7 @@
 #include <atomic>
 #include <bit>
 #include <deque>
+#include <utility>
 
 #include "base/parallel.h"
 #include "search/screen.h"
@@ -25,7 +26,6 @@ constexpr int kFewRows = kBlockRows / 4;
 constexpr std::size_t kMostFetched = 16;
 constexpr std::size_t kMostDeferred = 1 << 16;
 constexpr std::size_t kLongestRest = 64;
-constexpr std::size_t kCacheLine = 64;
 
 /// One reading of the table.
 struct Pass {
@@ -66,12 +66,17 @@ class Scanner {
     }
   }
 
+  /// The more promising rows come first, and tighten the bound for the rest.
   void finish() {
-    for (const Hopeful& hopeful : deferred_) {
-      if (hopeful.floor <= pass_.best[hopeful.probe].bound()) fetch(hopeful);
+    for (const float gap : {0.7F * usual_gap_, 0.0F}) {
+      std::erase_if(deferred_, [&](const Hopeful& hopeful) {
+        const float bound = pass_.best[hopeful.probe].bound();
+        const bool is_due = hopeful.floor <= bound - gap;
+        if (is_due) fetch(hopeful);
+        return is_due || hopeful.floor > bound;
+      });
+      score_fetched();
     }
-    deferred_.clear();
-    score_fetched();
   }
 
  private:
@@ -141,17 +146,22 @@ class Scanner {
 
   void fetch(const Hopeful& hopeful) {
     if (fetched_.size() == kMostFetched) score_fetched();
-    const std::string_view bytes = pass_.table.row(hopeful.row);
-    for (std::size_t at = 0; at < bytes.size(); at += kCacheLine) __builtin_prefetch(&bytes[at]);
+    prefetch(pass_.table.row(hopeful.row));
     fetched_.push_back(hopeful);
   }
 
   void score_fetched() {
-    for (const auto [probe, row, floor] : fetched_) {
-      Neighbour scored{row};
-      score_rows(pass_.table, pass_.probes[probe], row, {&scored.distance, 1});
-      if (scored.distance <= pass_.best[probe].bound()) pass_.best[probe].offer({&scored, 1});
-      if (floor > 0) usual_gap_ += (0.75F * (scored.distance - floor) - usual_gap_) / 16;
+    std::array<Neighbour, kMostFetched> good;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < fetched_.size(); ++i) {
+      const auto [probe, row, floor] = fetched_[i];
+      float score = 0;
+      score_rows(pass_.table, pass_.probes[probe], row, {&score, 1});
+      if (floor > 0) usual_gap_ += (std::max(0.0F, score - floor) - usual_gap_) / 16;
+      if (score <= pass_.best[probe].bound()) good[count++] = {row, score};
+      if (count != 0 && (i + 1 == fetched_.size() || fetched_[i + 1].probe != probe)) {
+        pass_.best[probe].offer(std::span(good).first(std::exchange(count, 0)));
+      }
     }
     fetched_.clear();
   }
@@ -161,7 +171,7 @@ class Scanner {
   std::array<float, kBlockRows> scores_{};
   std::vector<Hopeful> fetched_;
   std::vector<Hopeful> deferred_;
-  /// Most scores exceed their floors by this much. It decides only when a row is scored.
+  /// A score exceeds its floor by about this much. It decides only when a row is scored.
   float usual_gap_ = 0;
   std::size_t rest_ = 0;
   std::size_t next_rest_ = 0;

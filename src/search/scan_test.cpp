@@ -1,7 +1,9 @@
 #include "search/scan.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "search/distances.h"
@@ -68,8 +70,8 @@ struct Case {
 };
 
 constexpr std::array kCases = {
-    Case{ValueKind::bytes, 256, 256, Distance::cosine, 3},
-    Case{ValueKind::bytes, 256, 128, Distance::cosine, 3},
+    Case{ValueKind::bytes, 256, 256, Distance::cosine, 2},
+    Case{ValueKind::bytes, 256, 128, Distance::cosine, 2},
     Case{ValueKind::bytes, 256, 256, Distance::cosine, 21},
     Case{ValueKind::bytes, 256, 128, Distance::cosine, 14},
     Case{ValueKind::counts, 472, 472, Distance::d1sq, 3},
@@ -122,6 +124,38 @@ TEST(Screen, BoundsEveryPairOfSmallCountsAndOfAnyRatio) {
   }
 }
 
+/// A query in the plane of a row and its sketch's error meets the bound with the least to spare.
+TEST(Screen, BoundsQueriesAtEveryAngleToARow) {
+  Rows rows(ValueKind::bytes, 256, 2 * kBlockRows, 1);
+  const VectorTable table = rows.table(256);
+  constexpr std::array kLevels = {-63, -48, -38, -29, -22, -15, -9, -3,
+                                  3,   9,   15,  22,  29,  38,  48, 63};
+  float least_spare = 1;
+  for (std::size_t row = 0; row < kBlockRows; ++row) {
+    const Values exact = decode_row(table.row(row), Encoding::int8);
+    const std::string sketch = sketch_of(table.row(row), ValueKind::bytes);
+    Values sketched(256);
+    for (unsigned i = 0; i < 256 * 256; ++i) {
+      const int level = kLevels[sketch[i % 128] >> (i & 128) / 32 & 15];
+      sketched[i / 256] += std::popcount(i / 256 & i) % 2 == 0 ? level : -level;
+    }
+    const double stretch = std::inner_product(exact.begin(), exact.end(), exact.begin(), 0.0) /
+                           std::inner_product(exact.begin(), exact.end(), sketched.begin(), 1e-9);
+    for (const double part : {-1.0, -0.1, 0.0, 0.03, 0.1, 0.3, 1.0, 3.0}) {
+      Values query(256);
+      for (int i = 0; i < 256; ++i) query[i] = (1 + part) * exact[i] - stretch * sketched[i];
+      const std::string encoded = encode_row(query, Encoding::int8);
+      std::array<float, kBlockRows> floors;
+      screen_for(table, Distance::cosine, std::array{std::string_view(encoded)})(0, floors.data());
+      float distance = 0;
+      compute_distances(Distance::cosine, encoded, table, row, {&distance, 1});
+      ASSERT_LE(floors[row], distance) << row << " " << part;
+      if (part == 0 && floors[row] > 0) least_spare = std::min(least_spare, distance - floors[row]);
+    }
+  }
+  EXPECT_LT(least_spare, 0.02);
+}
+
 /// Indexes store sketches, so a change here is a change of their format.
 TEST(Sketch, WorkedOutOnPaper) {
   // 32 ln 0.5 = -22.2, 32 ln 1.5 = 13.0, and 32 ln 10000.5 = 294.7.
@@ -129,14 +163,15 @@ TEST(Sketch, WorkedOutOnPaper) {
             (std::string{char(256 - 22), 13, 295 - 256}));
   EXPECT_EQ(sketch_bytes(ValueKind::counts, 472), 320);
 
-  // Values 0 and 129 turn into (0.6 +- 0.8) / 16, minus where i has just one of bits 0 and 7. Those
-  // are 11.68 and 6.90 on the grid, and 0.32 and 0.10 steps from it: an error of 20.1 / 255.
+  // Values 0 and 129 turn into (0.6 +- 0.8) / 16, minus where i has just one of bits 0 and 7. In
+  // steps from the middle those are 32.3 and -4.6, and become levels 12 and 7, at 29 and -3. Those
+  // need a stretch of 1.121, which leaves an error of 0.0388.
   Values values(256);
   values[0] = 3;
   values[129] = 4;
   std::string expected;
   for (int i = 0; i < 64; ++i) expected += {12 | 7 << 4, char(7 | 12 << 4)};
-  expected += {21, char(153)};
+  expected += {40, char(252), char(153)};
   EXPECT_EQ(sketch_of(encode_row(values, Encoding::int8), ValueKind::bytes), expected);
 }
 
@@ -166,14 +201,18 @@ TEST(Scan, PrunedEqualsFullWithAnyFilterFeedbackCountAndThreads) {
       }
       std::vector<Probe> probes(one.queries, {one.distance});
       for (Probe& probe : probes) probe.like = {{rows.next()}};
-      probes[1].like[0].push_back(rows.next());
-      probes[2].like.insert(probes[2].like.end(), {{rows.next(), rows.next()}, {rows.next()}});
-      std::vector<std::vector<Neighbour>> expected;
+      probes[0].like[0].push_back(rows.next());
+      probes[1].like.push_back({rows.next()});
+      if (probes.size() > 2) probes[2].like.push_back({rows.next(), rows.next()});
+      Rankings expected;
       for (const Probe& probe : probes) expected.push_back(full_scan(table, allowed, probe, count));
       for (const unsigned threads : {1, 3}) {
         EXPECT_EQ(nearest_rows(table, allowed, probes, count, threads), expected)
             << one.compared << " values, the best " << count;
       }
+      // Alone, a probe has few enough vectors for the sketches of `fusion`.
+      for (const int i : {0, 1})
+        EXPECT_EQ(nearest_rows(table, allowed, probes[i], count), expected[i]);
     }
   }
 }

@@ -37,7 +37,7 @@ HWY_EXPORT(rows_within);
 namespace {
 
 /// From here on, arithmetic outweighs reading, and a product of matrices does it best.
-constexpr std::size_t kFewestForBatch = 5;
+constexpr std::size_t kFewestForBatch = 3;
 
 Screen batch_screen(const VectorTable& table, std::span<const std::string_view> vectors) {
   static_assert(CosineBatch::kBlock == kBlockRows);
