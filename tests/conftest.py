@@ -5,9 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import Motifind, make_picture
-
-PROJECT = Path(__file__).resolve().parent.parent
+from harness import PROJECT, Motifind, make_picture
 
 
 @pytest.fixture(scope="session")

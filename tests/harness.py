@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+PROJECT = Path(__file__).resolve().parent.parent
+
 
 @dataclass
 class Motifind:

@@ -11,9 +11,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from harness import Motifind, make_picture
+from harness import PROJECT, Motifind, make_picture
 
-PROJECT = Path(__file__).resolve().parent.parent
 BUILD = PROJECT / "build/release"
 JOBS = str(len(os.sched_getaffinity(0)))
 AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]

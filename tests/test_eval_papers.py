@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import PROJECT
+from harness import PROJECT
 
 # Corel-1000 P@10 and R@100, Corel-5000 P@10 and R@100, vistex864 ARR at 16; all under d1sq.
 SCORES = {
