@@ -14,6 +14,13 @@
 namespace motifind {
 namespace {
 
+// A build for one target may get Highway's one-lane fallback, whose floors from sketches are all 0.
+#ifdef HWY_COMPILE_ONLY_STATIC
+constexpr bool kReadsSketches = false;
+#else
+constexpr bool kReadsSketches = true;
+#endif
+
 /// Rows in clusters of every tightness, with copies and the extremes that a sketch must survive.
 class Rows {
  public:
@@ -126,6 +133,7 @@ TEST(Screen, BoundsEveryPairOfSmallCountsAndOfAnyRatio) {
 
 /// A query in the plane of a row and its sketch's error meets the bound with the least to spare.
 TEST(Screen, BoundsQueriesAtEveryAngleToARow) {
+  if (!kReadsSketches) GTEST_SKIP();
   Rows rows(ValueKind::bytes, 256, 2 * kBlockRows, 1);
   const VectorTable table = rows.table(256);
   constexpr std::array kLevels = {-63, -48, -38, -29, -22, -15, -9, -3,
@@ -244,6 +252,7 @@ TEST(Scan, ManyProbesLeaveMoreRowsToTheEndThanAreKept) {
 /// With every row made a copy of the query behind its sketch's back, only pruning can leave any
 /// out.
 TEST(Scan, RulesOutMostRowsByTheirSketches) {
+  if (!kReadsSketches) GTEST_SKIP();
   for (const Case& one : {kCases[0], kCases[1], kCases[4]}) {
     Rows rows(one.kind, one.length, 2000, 1);
     VectorTable table = rows.table(one.compared);

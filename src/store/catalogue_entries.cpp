@@ -183,12 +183,11 @@ std::int64_t Catalogue::put(const EntryRecord& entry) {
 
 std::int64_t Catalogue::put_first(const EntryRecord& entry) {
   const auto [folder, leaf] = split_name(entry.name, entry.is_file);
-  const auto key = entry.key != 0 ? std::optional(entry.key) : std::nullopt;
   database_->run(
-      "INSERT OR FAIL INTO entries VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, "
+      "INSERT OR FAIL INTO entries VALUES(nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, "
       "seal(?10, ?3, ?4, ?7, ?8))",
-      key, folder_id(folder), leaf, entry.stamp.size, entry.stamp.modified, entry.stamp.changed,
-      static_cast<int>(entry.status), entry.row, entry.problem, folder);
+      entry.key, folder_id(folder), leaf, entry.stamp.size, entry.stamp.modified,
+      entry.stamp.changed, static_cast<int>(entry.status), entry.row, entry.problem, folder);
   return database_->last_inserted();
 }
 
