@@ -52,11 +52,12 @@ HWY_INLINE std::int32_t byte_dot(const char* a, const char* b, std::size_t lengt
 void byte_cosines(std::string_view query, const VectorTable& table, std::size_t first,
                   std::span<float> out) {
   const std::size_t length = table.compared;
-  const std::int32_t query_squares = byte_dot(query.data(), query.data(), length);
+  const char* const values = query.data();
+  const std::int32_t query_squares = byte_dot(values, values, length);
   std::size_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
   const auto dots_of = [&](std::size_t row) HWY_ATTR {
-    return dot_sums(query.data(), table.row(row).data(), length);
+    return dot_sums(values, table.data + row * table.length, length);
   };
   for (; length % kByteLanes == 0 && i + kSumLanes <= out.size(); i += kSumLanes) {
     std::int32_t dots[kSumLanes], squares[kSumLanes];
@@ -69,8 +70,8 @@ void byte_cosines(std::string_view query, const VectorTable& table, std::size_t 
 #endif
   for (; i < out.size(); ++i) {
     const char* row = table.row(first + i).data();
-    out[i] = cosine_distance(byte_dot(query.data(), row, length), query_squares,
-                             byte_dot(row, row, length));
+    out[i] =
+        cosine_distance(byte_dot(values, row, length), query_squares, byte_dot(row, row, length));
   }
 }
 

@@ -120,8 +120,8 @@ TEST(Screen, BoundsEveryPairOfSmallCountsAndOfAnyRatio) {
     sketches += sketch_of(encode_row(Values{count}, Encoding::float32), ValueKind::counts);
   }
   const VectorTable table{column.data(), counts.size(), 1, Encoding::float32, 1, sketches.data()};
-  for (double count = 0; count < 1e7; count = std::ceil(count * 1.003 + 0.1)) {
-    const std::string query = encode_row(Values{count}, Encoding::float32);
+  for (int count = 0; count < 10'000'000; count += count / 300 + 1) {
+    const std::string query = encode_row(Values{1.0 * count}, Encoding::float32);
     const Screen screen = screen_for(table, Distance::d1, std::array{std::string_view(query)});
     std::array<float, 2 * kBlockRows> floors, exact;
     screen(0, floors.data());
