@@ -20,8 +20,10 @@ using namespace hn;  // SVE's vectors are built-in types, whose operations no ar
 
 #if HWY_TARGET != HWY_SCALAR
 
-/// A width that is known when compiling, also where the CPU's own is not.
-inline constexpr std::size_t kByteLanes = HWY_HAVE_SCALABLE ? 16 : HWY_MIN(HWY_MAX_BYTES, 64);
+/// A width that is known when compiling, also where the CPU's own is not. On SVE_256,
+/// Highway 1.0.3's ConcatEven is right only for whole vectors.
+inline constexpr std::size_t kByteLanes =
+    HWY_TARGET == HWY_SVE_256 ? 32 : (HWY_HAVE_SCALABLE ? 16 : HWY_MIN(HWY_MAX_BYTES, 64));
 inline constexpr std::size_t kSumLanes = kByteLanes / 4;
 using ByteTag = hn::FixedTag<std::int8_t, kByteLanes>;
 using UnsignedByteTag = hn::RebindToUnsigned<ByteTag>;
