@@ -42,7 +42,7 @@ def test_edits_combine_and_a_crop_may_lie_anywhere(motifind, folder):
     random = np.random.default_rng(1)
     for number in range(8):
         scene(number).save(folder / f"{number}.png")
-        x, y = random.integers(0, 109), random.integers(0, 73)
+        x, y = int(random.integers(0, 109)), int(random.integers(0, 73))
         copy = scene(number).crop((x, y, x + 252, y + 168)).resize((189, 126), LANCZOS)
         copy = copy.transpose(Image.Transpose(number % 7))
         EDITS["grey" if number % 2 else "brightened"](copy).save(folder / f"{number}b.jpg")

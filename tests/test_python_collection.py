@@ -213,6 +213,7 @@ def test_ctrl_c_stops_indexing(collection, many):
             pass
         signal.raise_signal(signal.SIGINT)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     threading.Thread(target=interrupt_once_begun, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         collection.index(many, threads=1)
