@@ -143,10 +143,13 @@ def filters_and_regions(bench: Bench, tree: Path, db: Path) -> None:
 
 def run(bench: Bench) -> None:
     tree = bench.kept("small-crops", partial(make_tree, bench))
-    small, large = bench.empty("few-files"), bench.empty("many-files")
-    process(bench.program, "index", *(tree / f"0/{number}" for number in range(5)), "--db", small)
-    process(bench.program, "index", tree, "--db", large)
-    Table("Disk", "files", "bytes a picture").row(f"{FILES:,}", size_of(large) // FILES)
+    small, middling, large = (bench.empty(f"{size}-files") for size in ("few", "some", "many"))
+    folders = [tree / f"0/{number}" for number in range(50)]
+    disk = Table("Disk", "files", "bytes a picture")
+    for db, paths in ((small, folders[:5]), (middling, folders), (large, [tree])):
+        process(bench.program, "index", *paths, "--db", db)
+        count = len(motifind.Collection(db))
+        disk.row(f"{count:,}", size_of(db) // count)
     upkeep(bench, "Commands on 1,000 files", small, tree / "0/0")
     upkeep(bench, f"Commands on {FILES:,} files", large, tree / "0")
     upkeep(bench, "Commands on a million imported vectors", crops.index(bench, MILLION), 0)

@@ -161,8 +161,6 @@ def memory(bench: Bench, tree: Path) -> None:
         peaks = [peak(camera, threads, "--descriptor", descriptor) for threads in (2, 64)]
         table.row(f"camera photos, `{descriptor}`", *peaks)
     table.row(f"{MANY:,} small pictures, `fusion`", peak(tree, 2), "")
-    size = sum(file.stat().st_size for file in index_of(bench).iterdir())
-    print(f"\nThe last index takes {size / MANY:.0f} bytes a picture on disk.")
 
 
 def run(bench: Bench) -> None:

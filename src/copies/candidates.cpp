@@ -26,9 +26,9 @@ struct Range {
 /// The refined placement and its discord, if the signatures agree.
 std::optional<std::pair<Placement, float>> match(const Sketch& outer, const Sketch& inner,
                                                  const Placement& start) {
+  const Miniature whole = miniature_of(*outer.signature), part = miniature_of(*inner.signature);
   const Alignment fit =
-      align(view_of(*outer.signature), render(view_of(*inner.signature), {}, kGrid), start, 0.08F,
-            kMostDiscord);
+      align(view_of(whole), render(view_of(part), {}, kGrid), start, 0.08F, kMostDiscord);
   // A watermark or a change of tone can pull the edges of an uncropped copy a little astray.
   if (start.slack() == 0 &&
       fit.first_discord <= std::min(kMostDiscord, 1.3F * fit.discord + 0.002F)) {

@@ -35,6 +35,19 @@ struct Shelf {
   }
 };
 
+TEST(Signature, KeepsEachLevelToHalfAStepOfItsOwnRange) {
+  for (int range = 0; range < 256; ++range) {
+    const int darkest = range % 2 * (255 - range);
+    const Image image =
+        test::noise_image(kSignatureSide, kSignatureSide, 1, range, darkest, darkest + range);
+    const Miniature kept = miniature_of(signature_of(image));
+    const int allowed = range < 64 ? 0 : (range + 63) / 126;
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+      ASSERT_NEAR(kept[i], image.samples()[i], allowed) << range;
+    }
+  }
+}
+
 TEST(Placement, ComposedWithItsInverseIsTheWhole) {
   for (const bool transposed : {false, true}) {
     const Placement placement{{0.9F, 0.2F}, {0.1F, 0.85F}, transposed};

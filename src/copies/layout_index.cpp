@@ -99,7 +99,7 @@ class Layouts {
   /// Of the windows whose vertical span is among the first `spans`.
   Layouts(const Signature& signature, int spans) : terms_(std::size_t(spans) * kBand * kColumns) {
     std::array<float, std::size_t{kSide} * kSide> samples;
-    std::ranges::copy(signature, samples.begin());
+    std::ranges::copy(miniature_of(signature), samples.begin());
     std::array<float, std::size_t{kColumns} * kSide> half;
     multiply(samples.data(), tables().columns.data(), kSide, kSide, kColumns, half.data());
     multiply(tables().rows.data(), half.data(), spans * kBand, kSide, kColumns, terms_.data());

@@ -13,12 +13,23 @@ inline constexpr int kSignatureSide = 20;
 inline constexpr int kSignatureSourceSide = 128;
 
 /// The picture in grey, squeezed into a square, row by row.
-using Signature = std::array<std::uint8_t, std::size_t{kSignatureSide} * kSignatureSide>;
+using Miniature = std::array<std::uint8_t, std::size_t{kSignatureSide} * kSignatureSide>;
+
+/// A miniature in six bits a pixel, which span its own levels. A pale one so loses nothing.
+struct Signature {
+  static constexpr std::size_t kQuarter = sizeof(Miniature) / 4;
+
+  std::uint8_t darkest = 0;
+  std::uint8_t range = 0;
+  /// Pixel i of each of the first three quarters, above two bits of that of the last.
+  std::array<std::array<std::uint8_t, kQuarter>, 3> steps{};
+};
 
 Signature signature_of(ImageView image);
+Miniature miniature_of(const Signature& signature);
 
-inline ImageView view_of(const Signature& signature) {
-  return {signature.data(), kSignatureSide, kSignatureSide, 1, kSignatureSide};
+inline ImageView view_of(const Miniature& miniature) {
+  return {miniature.data(), kSignatureSide, kSignatureSide, 1, kSignatureSide};
 }
 
 }  // namespace motifind::copies
