@@ -86,7 +86,7 @@ class Collection {
   std::vector<Outcome<std::vector<Match>>> search_all(std::span<const Query> queries,
                                                       const SearchOptions& options = {}) const;
 
-  /// This index's answer to the request of a `ShardSearch`.
+  /// This index's answer to a request of `search_shards`.
   std::string shortlist(std::string_view request, unsigned threads = 0) const;
 
   /// Groups identical files and edited copies. Each edited copy is confirmed on the pixels of the

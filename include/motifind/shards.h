@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,29 +12,24 @@
 
 namespace motifind {
 
+struct Shards {
+  Descriptor descriptor;  ///< That of each shard.
+  std::size_t count = 0;
+  /// Carries a request to each shard's `Collection::shortlist`, and returns their answers in order.
+  /// Both are opaque bytes, for one version of motifind. A search calls it once, on its own thread,
+  /// or twice where a shard holds far more than its share of a query's best pictures.
+  std::function<std::vector<std::string>(std::string_view request)> ask;
+};
+
 struct ShardMatch {
-  std::size_t shard = 0;  ///< Which of the shortlists it came from. Its key is of that index.
+  std::size_t shard = 0;  ///< Which of the answers it came from. Its key is of that index.
   Match match;
 };
 
-/// The caller carries `request()` to each shard's `Collection::shortlist`, and the answers to
-/// `combine`. Both are opaque bytes, for one version of motifind.
-class ShardSearch {
- public:
-  /// Describes the queries, none of which may be an `EntryKey`. `descriptor` is the shards' own.
-  ShardSearch(const Descriptor& descriptor, std::span<const Query> queries,
-              const SearchOptions& options);
-  ~ShardSearch();
-
-  std::string request() const;
-
-  /// An outcome for each query. Throws as `Collection::search_all` does if no shard has a picture.
-  std::vector<Outcome<std::vector<ShardMatch>>> combine(
-      std::span<const std::string_view> shortlists) const;
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
+/// An outcome for each query, none of which may be an `EntryKey`. Throws as
+/// `Collection::search_all` does if no shard has a picture.
+std::vector<Outcome<std::vector<ShardMatch>>> search_shards(const Shards& shards,
+                                                            std::span<const Query> queries,
+                                                            const SearchOptions& options = {});
 
 }  // namespace motifind

@@ -6,19 +6,20 @@
 namespace motifind::python {
 namespace {
 
-void prepare(ShardSearch* self, const Descriptor& descriptor, const nb::list& queries,
-             const nb::dict& given) {
+/// For each query, its matches or an exception. `ask` takes a request and gives a shortlist for
+/// each of the `folders`.
+nb::list search(const Descriptor& descriptor, const nb::list& folders, const nb::callable& ask,
+                const nb::list& queries, const nb::dict& given) {
   Loans loans;
   const auto asked = vector_of(queries, [&](nb::handle query) { return loans.query(query); });
   const SearchOptions options = search_options(given, loans);
-  without_gil([&] { new (self) ShardSearch(descriptor, asked, options); });
-}
-
-/// For each query, its matches or an exception. `folders` are those of the shortlists' shards.
-nb::list combine(const ShardSearch& self, const nb::list& shortlists, const nb::list& folders) {
-  const auto views =
-      vector_of(shortlists, [](nb::handle one) { return view_of(nb::cast<nb::bytes>(one)); });
-  return outcomes_list(without_gil([&] { return self.combine(views); }),
+  const auto shortlists = [&](std::string_view request) {
+    const nb::gil_scoped_acquire held;
+    return vector_of(nb::cast<nb::list>(ask(to_bytes(request))),
+                     [](nb::handle one) { return std::string(view_of(nb::cast<nb::bytes>(one))); });
+  };
+  const Shards shards{descriptor, folders.size(), shortlists};
+  return outcomes_list(without_gil([&] { return search_shards(shards, asked, options); }),
                        [&](const ShardMatch& one) {
                          return match_object(one.match, nb::object(folders[one.shard]));
                        });
@@ -32,10 +33,7 @@ nb::bytes shortlist(const Collection& shard, const nb::bytes& request, unsigned 
 }  // namespace
 
 void bind_shards(nb::module_& module) {
-  nb::class_<ShardSearch>(module, "ShardSearch")
-      .def("__init__", prepare)
-      .def("request", [](const ShardSearch& self) { return to_bytes(self.request()); })
-      .def("combine", combine);
+  module.def("search_shards", search);
   module.def("shortlist", shortlist);
 }
 

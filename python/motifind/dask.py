@@ -9,6 +9,7 @@ import operator
 import os
 from collections.abc import Iterable
 from dataclasses import fields
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Self
@@ -28,7 +29,7 @@ _FEWEST_SHARDS = 8
 _MOST_SHARDS = 4096
 # Dask gives up on a task after a few dead workers, but each run of a shard gets further.
 _MOST_RESTARTS = 20
-# One query's shortlist from one shard takes about 200 kB.
+# One query's shortlist from one shard takes up to about 200 kB.
 _SHORTLISTS_AT_ONCE = 512
 
 
@@ -176,7 +177,11 @@ class ShardedCollection(Searchable):
 
     def _search(self, queries: list[Any], options: dict[str, Any]) -> list[list[Match] | Error]:
         folders = [str(shard) for shard in self.shards]
-        search = _core.ShardSearch(_core.Collection(folders[0]).descriptor(), queries, options)
+        descriptor = _core.Collection(folders[0]).descriptor()
+        ask = partial(self._shortlists, folders, options["threads"])
+        return _core.search_shards(descriptor, folders, ask, queries, options)
+
+    def _shortlists(self, folders: list[str], threads: int | None, request: bytes) -> list[bytes]:
         # A task costs more than a small shard's scan, so each worker gets one. It has the same
         # shards each time, which then stay in its memory.
         workers = sorted(self._client.nthreads())[: len(folders)] or [None]
@@ -185,15 +190,15 @@ class ShardedCollection(Searchable):
             self._client.submit(
                 _shard_tasks.shortlists,
                 folders[begin:end],
-                search.request(),
-                options["threads"],
+                request,
+                threads,
                 pure=False,
                 workers=worker,
                 allow_other_workers=worker is not None,
             )
             for worker, (begin, end) in zip(workers, pairwise(bounds), strict=True)
         ]
-        return search.combine(list(chain.from_iterable(self._client.gather(futures))), folders)
+        return list(chain.from_iterable(self._client.gather(futures)))
 
 
 def _total(summaries: list[IndexSummary]) -> IndexSummary:

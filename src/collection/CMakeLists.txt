@@ -26,6 +26,7 @@ motifind_module(collection
     rewriting.cpp
     search_scope.cpp
     searching.cpp
+    shard_pool.cpp
     shard_search.cpp
     shortlist.cpp
     shortlist_bytes.cpp

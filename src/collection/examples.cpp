@@ -50,9 +50,7 @@ Example example_of(const Descriptor& descriptor, const Query& query, bool any_or
 
 RankingOptions ranking_for(const Descriptor& descriptor, const SearchOptions& options) {
   if (options.count == 0) throw Error(ErrorCode::invalid_argument, "ask for at least 1 result");
-  return {.count = options.count,
-          .rerank = options.rerank && descriptor.info().reranks,
-          .threads = options.threads};
+  return {.count = options.count, .rerank = options.rerank && descriptor.info().reranks};
 }
 
 }  // namespace motifind

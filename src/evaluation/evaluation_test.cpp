@@ -113,9 +113,10 @@ TEST(QueryRanking, EqualsASearchForEverything) {
         if (exclude_query) allowed.erase(0);
         std::vector<std::uint32_t> expected;
         std::uint32_t place = 0;
+        const Probe probe{.like = {{std::string(table.row(0))}}};
         for (const Neighbour& result :
-             rank_rows(table, allowed, {.like = {{std::string(table.row(0))}}},
-                       {.count = rows, .rerank = rerank})) {
+             rank_nearest(table, nearest_rows(table, allowed, probe, rows), probe,
+                          {.count = rows, .rerank = rerank})) {
           ++place;
           if (classes[result.row] == 1) expected.push_back(place);
         }

@@ -82,13 +82,6 @@ void rerank(const VectorTable& table, std::span<Neighbour> ranking) {
                          [&](std::uint32_t index) { return candidates[index]; });
 }
 
-std::vector<Neighbour> rank_rows(const VectorTable& table, const RowSet& allowed,
-                                 const Probe& probe, const RankingOptions& options) {
-  const std::size_t needed = rows_needed(probe, options);
-  return rank_nearest(table, nearest_rows(table, allowed, probe, needed, options.threads), probe,
-                      options);
-}
-
 std::vector<Neighbour> rank_nearest(const VectorTable& table, std::vector<Neighbour> ranking,
                                     const Probe& probe, const RankingOptions& options) {
   break_ties(ranking, rows_needed(probe, options), options);

@@ -14,21 +14,16 @@ struct RankingOptions {
   std::size_t count = 10;
   /// Diffusion works on cosines, so no other distance is re-ranked.
   bool rerank = false;
-  unsigned threads = 0;
   /// Orders rows of equal score, which otherwise go by row number. Row numbers depend on how an
   /// index was built, and a ranking must not.
   std::function<bool(RowId, RowId)> precedes;
 };
 
-/// The best `count` rows of `allowed`, each with its plain distance to the query. A larger count
-/// only extends the list.
-std::vector<Neighbour> rank_rows(const VectorTable& table, const RowSet& allowed,
-                                 const Probe& probe, const RankingOptions& options);
-
-/// How many of the `nearest_rows` decide that ranking.
+/// How many of the `nearest_rows` decide a ranking.
 std::size_t rows_needed(const Probe& probe, const RankingOptions& options);
 
-/// The same ranking, from those rows.
+/// The best `count` of those rows, each with its plain distance to the query. A larger count only
+/// extends the list.
 std::vector<Neighbour> rank_nearest(const VectorTable& table, std::vector<Neighbour> ranking,
                                     const Probe& probe, const RankingOptions& options);
 

@@ -18,6 +18,13 @@ std::vector<RowId> rows_of(const std::vector<Neighbour>& ranking) {
   return rows;
 }
 
+std::vector<Neighbour> rank_rows(const VectorTable& table, const Probe& probe,
+                                 const RankingOptions& options) {
+  const RowSet all(table.rows, true);
+  return rank_nearest(table, nearest_rows(table, all, probe, rows_needed(probe, options)), probe,
+                      options);
+}
+
 std::string random_bytes(std::size_t count, int values) {
   std::mt19937 random(1);
   std::string bytes(count, '\0');
@@ -30,10 +37,9 @@ TEST(Ranking, ALargerCountOnlyExtendsTheList) {
   const std::string bytes = random_bytes(600 * 256, 99);
   const VectorTable table{bytes.data(), 600, 256, Encoding::int8};
   const Probe probe{Distance::cosine, {{std::string(table.row(5))}}};
-  const RowSet all(table.rows, true);
-  const auto whole = rank_rows(table, all, probe, {.count = 600, .rerank = true});
+  const auto whole = rank_rows(table, probe, {.count = 600, .rerank = true});
   for (const int count : {1, 7, 450}) {
-    EXPECT_EQ(rank_rows(table, all, probe, {.count = std::size_t(count), .rerank = true}),
+    EXPECT_EQ(rank_rows(table, probe, {.count = std::size_t(count), .rerank = true}),
               std::vector(whole.begin(), whole.begin() + count));
   }
 }
@@ -42,14 +48,14 @@ TEST(Ranking, ManyLikedExamplesDoNotOutvoteTheQueryOnItself) {
   std::string points = point(100, 0);
   for (int i = 0; i < 500; ++i) points += point(0, i * 0.01);
   const Probe probe{Distance::l2, {{point(100, 0)}, {point(0, 0)}, {point(0, 1)}, {point(0, 2)}}};
-  EXPECT_THAT(rows_of(rank_rows({points.data(), 501, 2}, RowSet(501, true), probe, {.count = 4})),
+  EXPECT_THAT(rows_of(rank_rows({points.data(), 501, 2}, probe, {.count = 4})),
               ElementsAre(0, 1, 101, 201));
 }
 
 class RankingOfPoints : public testing::Test {
  protected:
   std::vector<Neighbour> rank(const Probe& probe, const RankingOptions& options = {}) const {
-    return rank_rows({points.data(), 4, 2}, RowSet(4, true), probe, options);
+    return rank_rows({points.data(), 4, 2}, probe, options);
   }
 
   std::string points = point(1, 0) + point(-2, 0) + point(0, 3) + point(2, 0);
