@@ -4,8 +4,11 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from harness import PROJECT, Motifind, make_picture
+from picture_files import decode_all
+from PIL import Image
 
 
 @pytest.fixture(scope="session")
@@ -75,3 +78,24 @@ def folder(tmp_path):
     """An empty one, for pictures."""
     (tmp_path / "pictures").mkdir()
     return tmp_path / "pictures"
+
+
+@pytest.fixture
+def decode(dump_pictures, tmp_path):
+    """Takes a path, or a file's bytes."""
+
+    def decode_one(source, long_side=0):
+        if isinstance(source, bytes):
+            (tmp_path / "file").write_bytes(source)
+            source = tmp_path / "file"
+        return next(decode_all(dump_pictures, [source], long_side))
+
+    return decode_one
+
+
+@pytest.fixture(scope="module")
+def photo():
+    """A smooth picture of 203 x 150 pixels."""
+    random = np.random.default_rng(0)
+    colours = random.integers(0, 70, (6, 8, 3)) + random.integers(0, 186, (6, 8, 1))
+    return Image.fromarray(colours.astype(np.uint8)).resize((203, 150), Image.Resampling.BICUBIC)

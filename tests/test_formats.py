@@ -67,26 +67,6 @@ ARRAYS = {
 }
 
 
-@pytest.fixture
-def decode(dump_pictures, tmp_path):
-    """Takes a path, or a file's bytes."""
-
-    def decode_one(source, long_side=0):
-        if isinstance(source, bytes):
-            (tmp_path / "file").write_bytes(source)
-            source = tmp_path / "file"
-        return next(decode_all(dump_pictures, [source], long_side))
-
-    return decode_one
-
-
-@pytest.fixture(scope="module")
-def photo():
-    random = np.random.default_rng(0)
-    colours = random.integers(0, 70, (6, 8, 3)) + random.integers(0, 186, (6, 8, 1))
-    return Image.fromarray(colours.astype(np.uint8)).resize((203, 150), Image.Resampling.BICUBIC)
-
-
 @pytest.fixture(scope="module")
 def saved(photo, tmp_path_factory):
     folder = tmp_path_factory.mktemp("saved")
@@ -181,6 +161,14 @@ def test_press_cmyk_is_the_same_without_its_profile(decode, photo, saved, tmp_pa
     tagged = decode(tmp_path / "tagged.jpg")
     assert mean_error(tagged, photo) < 10
     assert mean_error(decode(tmp_path / "untagged.jpg"), tagged.pixels) == 0
+
+
+@pytest.mark.parametrize("size", [(1600, 100), (9, 1700)])
+def test_a_thin_jpeg_shrinks_as_its_pixels_do(decode, photo, tmp_path, size):
+    photo.resize(size).save(tmp_path / "thin.jpg")
+    Image.open(tmp_path / "thin.jpg").save(tmp_path / "thin.png")
+    expected = decode(tmp_path / "thin.png", 192).pixels
+    assert mean_error(decode(tmp_path / "thin.jpg", 192), expected) == 0
 
 
 @pytest.mark.parametrize("suffix", ["png", "tif", "webp", "tga", "jp2"])

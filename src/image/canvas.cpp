@@ -31,6 +31,14 @@ void lay_on(Backdrop& black, const std::uint8_t* in, int colours, int pixels, st
   }
 }
 
+/// White and black differ only in lightness, so on either of them CIELAB's a and b fade to neutral.
+void fade_chroma(const std::uint8_t* in, Alpha alpha, int pixels, std::uint8_t* flat) {
+  for (int x = 0; x < pixels; ++x, in += 4, flat += 3) {
+    const int weight = alpha == Alpha::straight ? in[3] : 255;
+    for (const int c : {1, 2}) flat[c] = (in[c] * weight + 128 * (255 - weight) + 127) / 255;
+  }
+}
+
 /// Inverts the colours and keeps the alpha. `in` may be `out`.
 void invert(const std::uint8_t* in, const Layout& layout, std::uint8_t* out) {
   const int samples = layout.samples();
@@ -193,6 +201,7 @@ void Canvas::draw_row(const std::uint8_t* row, bool stays) {
     if (!layout_.palette.empty()) look_up(row, flat);
     if (black_ != nullptr && layout_.samples() > colours)
       lay_on(*black_, row, colours, width, flat);
+    if (layout_.is_lab) fade_chroma(row, layout_.alpha, width, flat);
     row = flat;
   }
 

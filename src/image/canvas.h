@@ -37,6 +37,7 @@ struct Layout {
   Palette palette;
   int index_bits = 8;
   std::string_view profile;  ///< ICC.
+  bool is_lab = false;       ///< The second and third colours are neutral at half the range.
 
   int samples() const { return palette.empty() ? colours + (alpha != Alpha::none) : 1; }
   std::size_t row_bytes() const { return std::size_t(size.width) * samples() * int(type); }

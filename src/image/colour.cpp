@@ -242,7 +242,7 @@ std::string bt2020_profile() {
   return profile;
 }
 
-std::string lab_profile() {
+std::string_view lab_profile() {
   static const std::string profile = serialise({cmsCreateLab4Profile(nullptr), cmsCloseProfile});
   return profile;
 }

@@ -20,7 +20,7 @@ std::shared_ptr<const ColourTransform> find_transform(std::string_view profile, 
 std::string display_p3_profile();
 std::string bt2020_profile();
 /// For 8-bit CIELAB whose a and b have 128 added.
-std::string lab_profile();
+std::string_view lab_profile();
 
 /// Grey stays grey; all else becomes RGB. `transform` may be null.
 Image to_srgb(Image image, const ColourTransform* transform);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "image/bytes.h"
@@ -12,20 +13,49 @@
 namespace motifind {
 namespace {
 
-Facts describe_directory(const TiffFile& tiff) {
-  return {tiff.size(), std::clamp<int>(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1, 8)};
+/// A page's own tags, which the levels of its pyramid need not repeat.
+struct Page {
+  Facts facts;
+  std::string profile;
+  int bits = 0;
+  int significant_bits = 0;
+  /// A range that is not declared follows from the page's extremes, which a level averages away.
+  bool declares_range = false;
+};
+
+/// The depth of the data in 16-bit samples, by the TIFF tag or by OME's note; 0 if neither says.
+int significant_bits(const TiffFile& tiff) {
+  const unsigned levels = tiff.field<std::uint16_t>(TIFFTAG_MAXSAMPLEVALUE, 65535) + 1;
+  const int bits = levels < 65536 && std::has_single_bit(levels)
+                       ? std::countr_zero(levels)
+                       : tiff.noted_number("SignificantBits=\"");
+  return bits >= 8 && bits < 16 ? bits : 0;
 }
 
-/// Whether the current directory is a level of the pyramid of `full`, and ample for the canvas.
-bool is_ample_level(const TiffFile& tiff, Size full, const Canvas& canvas) {
+Page describe_page(const TiffFile& tiff) {
+  Page page{
+      .facts = {tiff.size(), std::clamp<int>(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1, 8)},
+      .profile = std::string(tiff.profile()),
+      .bits = tiff.bits()};
+  if (page.bits == 16) page.significant_bits = significant_bits(tiff);
+  const bool is_unsigned = tiff.sample_format() == SAMPLEFORMAT_UINT;
+  page.declares_range =
+      !page.profile.empty() || (is_unsigned && (page.bits < 16 || page.significant_bits != 0));
+  return page;
+}
+
+/// Whether the current directory is a level of the page's pyramid, and can stand for it.
+bool is_ample_level(const TiffFile& tiff, const Page& page, const Canvas& canvas) {
+  const Size full = page.facts.size;
   return tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_REDUCEDIMAGE &&
-         TIFFIsTiled(tiff.get()) && tiff.size().has_shape_of(full) &&
+         TIFFIsTiled(tiff.get()) && page.declares_range && tiff.bits() == page.bits &&
+         tiff.size().has_shape_of(full) &&
          tiff.size().long_side() / 2 >= canvas.long_side_needed(full);
 }
 
 /// Goes to the first page, or to its last ample level: a pyramid is stored from large to small.
-Facts select_directory(const TiffFile& tiff, const Canvas& canvas) {
-  Facts facts = describe_directory(tiff);
+Page select_directory(const TiffFile& tiff, const Canvas& canvas) {
+  Page page = describe_page(tiff);
   // ImageJ gives a stack of over 4 GB only one directory.
   const int noted_pages = tiff.noted_number("\nimages=");
   int pages = 0;
@@ -36,14 +66,13 @@ Facts select_directory(const TiffFile& tiff, const Canvas& canvas) {
       const bool is_page = (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & kNoPage) == 0;
       pages += is_page;
       if (pages != 1) continue;
-      if (is_page) facts = describe_directory(tiff);
-      if (is_page || is_ample_level(tiff, facts.size, canvas))
-        chosen = TIFFCurrentDirOffset(tiff.get());
+      if (is_page) page = describe_page(tiff);
+      if (is_page || is_ample_level(tiff, page, canvas)) chosen = TIFFCurrentDirOffset(tiff.get());
     } while (TIFFReadDirectory(tiff.get()));
     tiff.check(TIFFSetSubDirectory(tiff.get(), chosen) != 0);
   }
-  facts.pages = std::max({1, pages, noted_pages});
-  return facts;
+  page.facts.pages = std::max({1, pages, noted_pages});
+  return page;
 }
 
 Palette read_palette(const TiffFile& tiff, int bits) {
@@ -82,13 +111,13 @@ std::vector<int> choose_channels(const TiffFile& tiff, Layout& layout) {
   return channels;
 }
 
-void draw_directory(const TiffFile& tiff, Canvas& canvas) {
+void draw_directory(const TiffFile& tiff, const Page& page, Canvas& canvas) {
   const int compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
   if (!TIFFIsCODECConfigured(compression)) {
     throw unsupported(fmt::format("TIFF with compression {}", compression));
   }
   tiff.require_all_data();
-  const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+  const int bits = page.bits;
   const int stored = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
   int photometric =
       tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, stored >= 3 ? PHOTOMETRIC_RGB
@@ -100,14 +129,15 @@ void draw_directory(const TiffFile& tiff, Canvas& canvas) {
     photometric = PHOTOMETRIC_RGB;
   }
 
-  Layout layout{.size = tiff.size(), .profile = tiff.profile()};
+  Layout layout{.size = tiff.size(),
+                .depth = {.significant_bits = page.significant_bits},
+                .profile = page.profile};
   switch (photometric) {
-    case PHOTOMETRIC_CIELAB: {
+    case PHOTOMETRIC_CIELAB:
       if (stored < 3 || (bits != 8 && bits != 16)) throw unsupported("this kind of CIELAB TIFF");
-      const std::string profile = lab_profile();
-      layout.profile = profile;
-      return draw_tiff_samples(tiff, std::move(layout), {0, 1, 2}, canvas);
-    }
+      layout.profile = lab_profile();
+      layout.is_lab = true;
+      break;
     case PHOTOMETRIC_PALETTE:
       if (bits > 8 || stored > 1) throw unsupported("TIFF with a palette and 16 bits or alpha");
       layout.palette = read_palette(tiff, bits);
@@ -134,7 +164,7 @@ void draw_directory(const TiffFile& tiff, Canvas& canvas) {
       layout.inverted = true;
       break;
     default:
-      return draw_tiff_converted(tiff, canvas);
+      return draw_tiff_converted(tiff, page.profile, canvas);
   }
   const std::vector<int> channels = choose_channels(tiff, layout);
   draw_tiff_samples(tiff, std::move(layout), channels, canvas);
@@ -144,9 +174,9 @@ void draw_directory(const TiffFile& tiff, Canvas& canvas) {
 
 Facts read_tiff(std::string_view bytes, Canvas& canvas) {
   const TiffFile tiff(bytes);
-  const Facts facts = select_directory(tiff, canvas);
-  draw_directory(tiff, canvas);
-  return facts;
+  const Page page = select_directory(tiff, canvas);
+  draw_directory(tiff, page, canvas);
+  return page.facts;
 }
 
 }  // namespace motifind

@@ -93,11 +93,19 @@ void TiffFile::require_all_data() const {
       TIFFIsTiled(get()) ? TIFFNumberOfTiles(get()) : TIFFNumberOfStrips(get());
   // Old-style JPEG writers are known for wrong byte counts.
   if (field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG) return;
+  std::uint32_t left_out = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
+    if (is_left_out(i) && ++left_out < count) continue;
     const std::uint64_t length = TIFFGetStrileByteCount(get(), i);
     if (length == 0) throw damaged("a strip or tile has no data");
     Bytes{bytes_}.slice(TIFFGetStrileOffset(get(), i), length);
   }
+}
+
+bool TiffFile::is_left_out(std::uint32_t tile) const {
+  int failed = 0;
+  return TIFFIsTiled(get()) && TIFFGetStrileByteCountWithErr(get(), tile, &failed) == 0 &&
+         !failed && TIFFGetStrileOffsetWithErr(get(), tile, &failed) == 0 && !failed;
 }
 
 bool TiffFile::has_plain_strips() const {

@@ -31,6 +31,10 @@ class TiffFile {
   /// value.
   bool lacks_tag(int tag) const;
   Size size() const;
+  int bits() const { return field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1); }
+  int sample_format() const {
+    return field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+  }
   std::string_view profile() const;
   /// The number after `key` in the description, where microscopy programs keep their notes, or 0.
   int noted_number(std::string_view key) const;
@@ -39,6 +43,8 @@ class TiffFile {
   void check(bool succeeded) const;
   /// Throws if the current directory's pixels do not all lie inside the file.
   void require_all_data() const;
+  /// Whether this is a tile that the writer left out as blank, as GDAL and slide scanners do.
+  bool is_left_out(std::uint32_t tile) const;
   /// Whether the current directory has strips that need no decoding, but for their byte order.
   bool has_plain_strips() const;
   /// `count` bytes of a strip as they are stored. Throws if it ends before them.

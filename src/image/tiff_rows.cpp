@@ -88,21 +88,12 @@ Conversion choose_conversion(int format, int bits) {
   throw unsupported(fmt::format("TIFF with {}-bit samples of format {}", bits, format));
 }
 
-/// The depth of the data in 16-bit samples, by the TIFF tag or by OME's note; 0 if neither says.
-int significant_bits(const TiffFile& tiff) {
-  const unsigned levels = tiff.field<std::uint16_t>(TIFFTAG_MAXSAMPLEVALUE, 65535) + 1;
-  const int bits = levels < 65536 && std::has_single_bit(levels)
-                       ? std::countr_zero(levels)
-                       : tiff.noted_number("SignificantBits=\"");
-  return bits >= 8 && bits < 16 ? bits : 0;
-}
-
 /// CIELAB's a and b are signed. Flipping their top bits adds half the range.
-void offset_chroma(std::uint8_t* row, int pixels, int sample_bytes) {
+void offset_chroma(std::uint8_t* row, int pixels, int samples, int sample_bytes) {
   if constexpr (std::endian::native == std::endian::little) row += sample_bytes - 1;
   for (int x = 0; x < pixels; ++x) {
-    row[(3 * x + 1) * sample_bytes] ^= 0x80;
-    row[(3 * x + 2) * sample_bytes] ^= 0x80;
+    row[(samples * x + 1) * sample_bytes] ^= 0x80;
+    row[(samples * x + 2) * sample_bytes] ^= 0x80;
   }
 }
 
@@ -167,7 +158,12 @@ struct BandReader {
     const auto tile_width = tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH);
     tiff.check(tile_row > 0);
     for (std::size_t at = 0, left = 0; at < row_bytes; at += tile_row, left += tile_width) {
-      tiff.check(TIFFReadTile(file, tile.get(), left, top, 0, plane) >= tmsize_t(rows * tile_row));
+      if (tiff.is_left_out(TIFFComputeTile(file, left, top, 0, plane))) {
+        std::memset(tile.get(), 0, rows * tile_row);
+      } else {
+        tiff.check(TIFFReadTile(file, tile.get(), left, top, 0, plane) >=
+                   tmsize_t(rows * tile_row));
+      }
       for (int y = 0; y < rows; ++y) {
         std::memcpy(out + y * row_bytes + at, &tile[y * tile_row],
                     std::min(tile_row, row_bytes - at));
@@ -197,21 +193,20 @@ std::size_t checked_band_bytes(std::size_t bytes) {
 
 void draw_tiff_samples(const TiffFile& tiff, Layout layout, const std::vector<int>& channels,
                        Canvas& canvas) {
-  const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+  const int bits = tiff.bits();
   const int stored = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
   const bool planar =
       stored > 1 && tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-  const int format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-  const Conversion conversion = layout.palette.empty() ? choose_conversion(format, bits)
-                                                       : kConversion<std::uint8_t, std::uint8_t>;
+  const Conversion conversion = layout.palette.empty()
+                                    ? choose_conversion(tiff.sample_format(), bits)
+                                    : kConversion<std::uint8_t, std::uint8_t>;
   layout.type = conversion.type;
-  layout.depth = {.largest = conversion.largest,
-                  .certain = conversion.type == SampleType::word && bits < 16,
-                  .significant_bits = bits == 16 ? significant_bits(tiff) : 0};
+  layout.depth.largest = conversion.largest;
+  layout.depth.certain = conversion.type == SampleType::word && bits < 16;
 
   const Size size = layout.size;
   const int samples = int(channels.size());
-  const bool lab = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_CIELAB;
+  const bool lab = layout.is_lab;
   const bool as_stored = !conversion.changes_samples && !lab && samples == (planar ? 1 : stored);
   BandReader bands(tiff, planar, bits);
   const std::size_t plane_bytes = bands.row_bytes * bands.height;
@@ -237,14 +232,14 @@ void draw_tiff_samples(const TiffFile& tiff, Layout layout, const std::vector<in
                             size.width, out + c * int(conversion.type), samples);
         }
       }
-      if (lab) offset_chroma(out, size.width, int(conversion.type));
+      if (lab) offset_chroma(out, size.width, samples, int(conversion.type));
       canvas.add_row(as_stored ? in[0] : out);
       for (const std::uint8_t*& row : in) row += bands.row_bytes;
     }
   }
 }
 
-void draw_tiff_converted(const TiffFile& tiff, Canvas& canvas) {
+void draw_tiff_converted(const TiffFile& tiff, std::string_view profile, Canvas& canvas) {
   const Size size = tiff.size();
   const int height = band_height(tiff);
   const std::size_t band_pixels = std::size_t(size.width) * height;
@@ -255,7 +250,7 @@ void draw_tiff_converted(const TiffFile& tiff, Canvas& canvas) {
                                                                         TIFFRGBAImageEnd);
   converter.req_orientation = converter.orientation;
 
-  canvas.begin({.size = size, .alpha = Alpha::premultiplied, .profile = tiff.profile()},
+  canvas.begin({.size = size, .alpha = Alpha::premultiplied, .profile = profile},
                checked_band_bytes(8 * band_pixels + tile_bytes(tiff)));
   const auto band = uncleared<std::uint32_t>(band_pixels);
   for (int top = 0; top < size.height; top += height) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "image/canvas.h"
@@ -15,6 +16,6 @@ void draw_tiff_samples(const TiffFile& tiff, Layout layout, const std::vector<in
                        Canvas& canvas);
 
 /// Draws the current directory by libtiff's own conversion to RGB, which knows the rarer colours.
-void draw_tiff_converted(const TiffFile& tiff, Canvas& canvas);
+void draw_tiff_converted(const TiffFile& tiff, std::string_view profile, Canvas& canvas);
 
 }  // namespace motifind
