@@ -143,6 +143,10 @@ def test_label_table_as_people_save_it(motifind, textures, form):
         (lambda rows: [(rows[0][0], ""), *rows[1:]], "bark_0.png: no class"),
         (lambda rows: [*rows, (rows[0][0], "moss")], "bark_0.png has two classes"),
         (lambda rows: [(*row, "train") for row in rows], "more than one cell could be the class"),
+        (
+            lambda rows: [("label", "path"), *((str(n), *row[::-1]) for n, row in enumerate(rows))],
+            "more than one cell could be the class",
+        ),
         (lambda rows: [("path", "class"), (*rows[0], "old"), *rows[1:]], "bark | old"),
         (lambda rows: [*rows, ("bark/typo", "bark")], "typo: labelled in labels.csv"),
         (lambda rows: [("file", "class", "by"), *((p, "", c) for p, c in rows)], "no class in"),

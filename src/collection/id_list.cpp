@@ -14,6 +14,7 @@ namespace motifind {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kEscaped = "$'";
 constexpr std::string_view kBlanks = " \t\r\n";
 
 std::string_view trimmed(std::string_view text) {
@@ -21,9 +22,21 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
+/// As a spreadsheet quotes a cell: each quote within is doubled.
 std::optional<std::string> unquoted(std::string_view text) {
-  if (text.size() < 2 || !text.ends_with('"')) return std::nullopt;
-  text = text.substr(1, text.size() - 2);
+  std::string id;
+  for (std::size_t at = 1; at < text.size(); id += text[at++]) {
+    if (text[at] != '"') continue;
+    if (++at == text.size()) return id;
+    if (text[at] != '"') break;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> unescaped(std::string_view text) {
+  text.remove_prefix(kEscaped.size());
+  if (!text.ends_with('\'')) return std::nullopt;
+  text.remove_suffix(1);
   std::string id;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] != '\\') {
@@ -36,7 +49,7 @@ std::optional<std::string> unquoted(std::string_view text) {
       }
       id += static_cast<char>(byte);
       at += 2;
-    } else if (rest.find_first_of("\\\"nt") == 0) {
+    } else if (rest.find_first_of("\\'nt") == 0) {
       id += rest[0] == 'n' ? '\n' : rest[0] == 't' ? '\t' : rest[0];
     } else {
       return std::nullopt;
@@ -53,12 +66,12 @@ Error bad_line(std::size_t index, const std::string& problem) {
 
 std::string id_line(std::string_view id) {
   if (printable(id) == id && trimmed(id) == id && !id.starts_with('"') &&
-      !id.starts_with(kByteOrderMark)) {
+      !id.starts_with(kEscaped) && !id.starts_with(kByteOrderMark)) {
     return std::string(id) + '\n';
   }
   std::string escaped;
-  for (const char c : id) escaped.append(c == '\\' || c == '"' ? "\\" : "").push_back(c);
-  return fmt::format("\"{}\"\n", printable(escaped));
+  for (const char c : id) escaped.append(c == '\\' || c == '\'' ? "\\" : "").push_back(c);
+  return fmt::format("{}{}'\n", kEscaped, printable(escaped));
 }
 
 std::vector<std::string> parse_id_list(std::string_view text) {
@@ -73,7 +86,8 @@ std::vector<std::string> parse_id_list(std::string_view text) {
     if (valid_utf8(line) != line || line.find('\0') != std::string_view::npos) {
       throw bad_line(ids.size(), "is not UTF-8; save the file as UTF-8");
     }
-    const auto id = line.starts_with('"') ? unquoted(line) : std::string(line);
+    auto id = line.starts_with('"') ? unquoted(line) : std::string(line);
+    if (id && id->starts_with(kEscaped)) id = unescaped(*id);
     if (!id) throw bad_line(ids.size(), "is badly quoted");
     if (id->empty()) throw bad_line(ids.size(), "is empty");
     if (id->size() > kMaxIdBytes) {

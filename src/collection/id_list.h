@@ -1,5 +1,5 @@
 // The text file of ids beside an exported matrix: one id a line. An id that would not survive as a
-// plain line is put in double quotes, with \\, \", \n, \t and \xNN.
+// plain line is written as in bash: $'...' with \\, \', \n, \t and \xNN.
 #pragma once
 
 #include <string>
@@ -11,7 +11,8 @@ namespace motifind {
 /// With its line break.
 std::string id_line(std::string_view id);
 
-/// Takes a byte-order mark, CRLF and blank lines at the end. Throws `bad_input`, naming the line.
+/// Takes a byte-order mark, CRLF, blank lines at the end and a spreadsheet's quotes. Throws
+/// `bad_input`, naming the line.
 std::vector<std::string> parse_id_list(std::string_view text);
 
 }  // namespace motifind

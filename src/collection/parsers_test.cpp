@@ -25,8 +25,9 @@ TEST(Glob, MatchesAnEndingOfThePathBelowItsRoot) {
 }
 
 TEST(IdList, AnyIdSurvives) {
-  const std::vector<std::string> ids = {"\xEF\xBB\xBFmark", "plain", "C:\\new", " padded ",
-                                        "a\r\nb\\n",        "\"q\"", "caf\xE9", "写真"};
+  const std::vector<std::string> ids = {
+      "\xEF\xBB\xBFmark", "plain", "C:\\new", " padded ", "a\r\nb\\n", "\"q\"",
+      "caf\xE9",          "写真",  "$'a'",    "it's\t"};
   std::string text;
   for (const std::string& id : ids) text += id_line(id);
   EXPECT_EQ(parse_id_list(text), ids);
@@ -39,11 +40,20 @@ TEST(IdList, ReadsWhatEditorsSave) {
               ElementsAre("a", "b", "c"));
 }
 
+TEST(IdList, ReadsASpreadsheetsQuotes) {
+  EXPECT_THAT(parse_id_list(R"("D:\new\trip, rome.jpg"
+"say ""hi"""
+"$'a,\tb'")"),
+              ElementsAre(R"(D:\new\trip, rome.jpg)", R"(say "hi")", "a,\tb"));
+}
+
 TEST(IdList, NamesTheLineThatWouldShiftOrHideARow) {
   for (const auto& [text, reason] :
        std::vector<std::pair<std::string, std::string>>{{"a\n\nb", "line 2 is empty"},
                                                         {"a\nb\na", "line 3 repeats"},
                                                         {"a\n\"b", "line 2 is badly quoted"},
+                                                        {R"("a"b")", "line 1 is badly quoted"},
+                                                        {"$'", "line 1 is badly quoted"},
                                                         {"caf\xE9", "line 1 is not UTF-8"}}) {
     EXPECT_TRUE(
         fails_with(ErrorCode::bad_input, reason, [id_text = text] { parse_id_list(id_text); }));

@@ -162,8 +162,10 @@ std::size_t class_column(std::span<const CsvRow> above, std::span<const CsvRow* 
   const auto [last_column, widest_row] = *filled.rbegin();
   for (std::size_t row = above.size(); row-- > 0;) {
     const CsvRow& header = above[row];
-    // A cell beyond the header is the rest of a name with a delimiter in it.
-    if (std::ranges::count_if(header, is_class_heading) != 1 || last_column >= header.size()) {
+    // A cell beyond the header is the rest of a name with a delimiter in it, or was pushed there by
+    // R's row names.
+    if (std::ranges::count_if(header, is_class_heading) != 1 ||
+        std::max(last_column, path_column) >= header.size()) {
       continue;
     }
     const std::size_t column = std::ranges::find_if(header, is_class_heading) - header.begin();
