@@ -76,6 +76,42 @@ def test_what_was_left_out_stays_out_when_folders_move(motifind, tree, tmp_path)
     assert names(motifind) == "ab"
 
 
+def test_what_was_left_out_stays_out_when_a_folder_is_emptied_into_a_new_one(
+    motifind, tree, tmp_path
+):
+    motifind.index(tree, "--exclude", "private")
+    motifind.run("remove", tree / "sub/secret")
+    moved = tree.rename(tmp_path / "moved")
+    tree.mkdir()
+    assert motifind.index(moved).keys() == {"moved", "decoded"}
+    assert names(motifind) == "ab"
+
+
+@pytest.mark.parametrize(("is_known", "on_drive"), [(True, "e"), (False, "efg")])
+def test_a_file_from_an_unplugged_drive_brings_no_globs(
+    motifind, tree, tmp_path, is_known, on_drive
+):
+    for seed, name in enumerate(on_drive, 10):
+        make_picture(tmp_path / f"drive/{name}.jpg", seed)
+    motifind.index(tmp_path / "drive", "--exclude", "private")
+    if is_known:
+        motifind.index(tree)
+    shutil.copy2(tmp_path / "drive/e.jpg", tree)
+    (tmp_path / "drive").rename(tmp_path / "away")
+    assert motifind.index(tree)["moved"] == 1
+    assert names(motifind) == "abcd" + on_drive
+
+
+def test_a_removal_does_not_follow_a_file_to_a_known_namesake(motifind, tree):
+    make_picture(tree / "sub/d.jpg", 10)
+    motifind.index(tree)
+    motifind.run("remove", tree / "sub/d.jpg", tree / "sub/secret")
+    (tree / "sub/b.jpg").rename(tree / "private/b.jpg")
+    shutil.rmtree(tree / "sub")
+    assert motifind.index() == {"moved": 1, "unchanged": 2}
+    assert names(motifind) == "abd"
+
+
 def test_what_was_removed_does_not_return_through_a_link(motifind, tree, photos):
     for name in ("first", "second"):
         (tree / name).symlink_to(photos)
@@ -145,11 +181,12 @@ def test_a_vector_of_zeros_does_not_hold_up_regions(motifind, tree, tmp_path):
     assert motifind.index("--regions") == {"updated": 4}
 
 
-def test_the_order_of_a_merge_does_not_decide_a_removal(motifind, tree, tmp_path):
+def test_the_order_of_a_merge_does_not_decide_what_is_left_out(motifind, tree, tmp_path):
     sources = [tmp_path / "whole", tmp_path / "pruned"]
-    for source in sources:
-        motifind.at(source).index(tree)
+    motifind.at(sources[0]).index(tree, "--exclude", "*.png")
+    motifind.at(sources[1]).index(tree, "--exclude", "private")
     motifind.at(sources[1]).run("remove", tree / "sub")
+    make_picture(tree / "e.png", 10)
     for merged, order in ((motifind, sources), (motifind.at(tmp_path / "other"), sources[::-1])):
         merged.run("merge", *order)
         assert merged.index() == {"unchanged": 4}

@@ -12,6 +12,7 @@ motifind_module(collection
     entries.cpp
     examples.cpp
     features.cpp
+    folder_moves.cpp
     found_rows.cpp
     globs.cpp
     id_list.cpp

@@ -43,22 +43,6 @@ std::string resolve_argument(Collection::State& state, const fs::path& path, boo
   throw system_error("cannot index", path, reason);
 }
 
-/// What was excluded or removed stays out when its folder moves. Returns how many pictures had come
-/// in before the move was known, and are now dropped.
-std::size_t follow_moves(Catalogue& catalogue, Places& places, const MoveFinder& moves) {
-  std::size_t dropped = 0;
-  for (const auto& [from, to] : moves.moved_folders()) {
-    if (!places.carry_over(catalogue, from, to)) continue;
-    std::vector<EntryRecord> unwanted;
-    catalogue.visit_under(to, [&](EntryRecord&& entry) {
-      if (!places.covers(entry.name)) unwanted.push_back(std::move(entry));
-    });
-    for (const EntryRecord& entry : unwanted)
-      dropped += catalogue.erase(entry.key) && entry.row ? 1 : 0;
-  }
-  return dropped;
-}
-
 /// Where two roots link to one place, a run that walks only one leaves the other its names. Returns
 /// how many entries have theirs back.
 std::size_t restore_names(Catalogue& catalogue, const Places& places, const PathSet& starts,
@@ -103,7 +87,9 @@ void refresh(WriteAccess& access, const std::string& index_folder, const PathSet
 
   Reachability reachability(places);
   Survey survey(places, reachability, summary);
-  Ingest ingest(access, descriptor, options, reachability, summary);
+  MoveFinder moves = access.use(
+      [&](Writer& writer) { return MoveFinder(writer.catalogue(), places, reachability); });
+  Ingest ingest(access, descriptor, options, moves, summary);
   Walker walker(places, index_folder, options.shard);
   for (const std::string& start : starts) {
     if (std::error_code ignored; fs::exists(start, ignored) && !is_folder(start)) continue;
@@ -127,10 +113,10 @@ void refresh(WriteAccess& access, const std::string& index_folder, const PathSet
   });
   ingest.read(survey.take_pending());
   access.use([&](Writer& writer) {
-    survey.settle_missing(writer.catalogue(), ingest.moves().claimed());
-    recount(restore_names(writer.catalogue(), places, starts, ingest.moves()), summary.moved,
+    survey.settle_missing(writer.catalogue(), moves.claimed());
+    recount(restore_names(writer.catalogue(), places, starts, moves), summary.moved,
             summary.unchanged);
-    const std::size_t dropped = follow_moves(writer.catalogue(), places, ingest.moves());
+    const std::size_t dropped = moves.folders().drop_left_out(writer.catalogue());
     summary.added -= std::min(dropped, summary.added);
   });
   if (descriptor) ingest.read_suspects();

@@ -9,13 +9,13 @@
 namespace motifind {
 
 Ingest::Ingest(WriteAccess& access, std::optional<Descriptor> descriptor,
-               const IndexOptions& options, Reachability& reachability, IndexSummary& summary)
+               const IndexOptions& options, MoveFinder& moves, IndexSummary& summary)
     : access_(access),
       descriptor_(std::move(descriptor)),
       options_(options),
       summary_(summary),
       journal_(access.use([](Writer& writer) { return CrashJournal(writer); })),
-      moves_(reachability) {
+      moves_(moves) {
   access.use([&](Writer& writer) {
     rows_before_ = writer.rows();
     suspects_ = writer.catalogue().suspects();

@@ -18,14 +18,12 @@ class Ingest {
  public:
   /// Borrows all but the descriptor. Without one, only known pictures are taken in.
   Ingest(WriteAccess& access, std::optional<Descriptor> descriptor, const IndexOptions& options,
-         Reachability& reachability, IndexSummary& summary);
+         MoveFinder& moves, IndexSummary& summary);
 
   /// Reads the files on all threads, except those that were in a decoder when a run died.
   void read(std::vector<PendingFile> files);
   /// Reads those, one at a time, each after a commit. If one kills this run too, all else is safe.
   void read_suspects();
-
-  const MoveFinder& moves() const { return moves_; }
 
  private:
   void read_one(const PendingFile& file, unsigned worker);
@@ -39,7 +37,7 @@ class Ingest {
   // The rest change only while the writer is in use.
   IndexSummary& summary_;
   CrashJournal journal_;
-  MoveFinder moves_;
+  MoveFinder& moves_;
   std::size_t rows_before_ = 0;
   std::size_t files_read_ = 0;
   std::unordered_map<std::uint64_t, bool> suspects_;

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <deque>
+#include <map>
+#include <set>
 #include <shared_mutex>
 
 #include "base/file.h"
@@ -77,17 +79,28 @@ void copy_entries(const Reader::Snapshot& source, const Places& ours, Writer& wr
   });
 }
 
-/// After the entries of every source, as a removal stands only if no source has kept the pictures.
-void copy_choices(const Reader::Snapshot& source, const Places& ours, Catalogue& catalogue) {
-  for (const PlaceRecord& place : source.catalogue().places()) {
-    const bool conflicts =
-        ours.roots().contains(place.path) || ours.was_removed(place.path) ||
-        (place.kind == PlaceKind::removed && has_entries_under(catalogue, place.path));
-    if (!conflicts) catalogue.put_place(place);
+/// After the entries, as a removal or a glob stands only if no source has kept such pictures.
+void copy_choices(const std::deque<Source>& sources, const Places& ours, Catalogue& catalogue) {
+  std::map<std::string, std::set<std::string>> globs;
+  for (const Source& source : sources) {
+    for (PlaceRecord& place : source.snapshot.catalogue().places()) {
+      if (ours.roots().contains(place.path) || ours.was_removed(place.path) ||
+          (place.kind == PlaceKind::removed && has_entries_under(catalogue, place.path))) {
+        continue;
+      }
+      if (place.kind == PlaceKind::folder_root) {
+        std::set<std::string>& all = globs[place.path];
+        all.insert(place.excluded_globs.begin(), place.excluded_globs.end());
+        place.excluded_globs.assign(all.begin(), all.end());
+      }
+      catalogue.put_place(place);
+    }
+    for (const ContentPair& pair : source.snapshot.catalogue().not_copies()) {
+      catalogue.set_not_copies(pair, true);
+    }
   }
-  for (const ContentPair& pair : source.catalogue().not_copies()) {
-    catalogue.set_not_copies(pair, true);
-  }
+  Places merged(catalogue);
+  for (const auto& [root, all] : globs) merged.spare_pictures(catalogue, root);
 }
 
 }  // namespace
@@ -115,7 +128,7 @@ Intake Collection::merge(std::span<const fs::path> folders) {
     writer.commit();
     const Places ours(writer.catalogue());
     for (const Source& source : sources) copy_entries(source.snapshot, ours, writer, intake);
-    for (const Source& source : sources) copy_choices(source.snapshot, ours, writer.catalogue());
+    copy_choices(sources, ours, writer.catalogue());
     writer.commit();
   });
   return intake;

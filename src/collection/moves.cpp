@@ -36,18 +36,6 @@ MoveFinder::Origins MoveFinder::look_for(Catalogue& catalogue, RowId row) {
   return origins;
 }
 
-void MoveFinder::note_move(std::string_view from, std::string_view to) {
-  const auto parent = [](std::string_view path) { return without_final_slash(folder_of(path)); };
-  // The old folder must be gone, or only this file has moved.
-  for (std::error_code ignored; from != to && leaf_of(from) == leaf_of(to);) {
-    from = parent(from);
-    to = parent(to);
-    if (moved_folders_.contains({std::string(from), std::string(to)})) continue;
-    if (std::filesystem::exists(from, ignored) || to == "/") return;
-    moved_folders_.emplace(from, to);
-  }
-}
-
 std::optional<std::int64_t> MoveFinder::claim(Catalogue& catalogue, RowId row,
                                               const std::string& path, const FileStamp& stamp) {
   const auto [at, is_new] = origins_.try_emplace(row);
@@ -69,7 +57,7 @@ std::optional<std::int64_t> MoveFinder::claim(Catalogue& catalogue, RowId row,
   if (!key) return std::nullopt;
   claimed_.insert(*key);
   if (const auto origin = catalogue.entry(*key)) {
-    note_move(origin->name, path);
+    folders_.follow(catalogue, origin->name, path, claimed_);
     if (is_relinked) relinked_.push_back(*origin);
   }
   return key;

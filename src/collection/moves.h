@@ -4,13 +4,13 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
 
+#include "collection/folder_moves.h"
 #include "collection/reachability.h"
 #include "store/catalogue.h"
 
@@ -23,7 +23,8 @@ namespace motifind {
 ///    copy made elsewhere would cost an unplugged drive its entry.
 class MoveFinder {
  public:
-  explicit MoveFinder(Reachability& reachability) : reachability_(reachability) {}
+  MoveFinder(Catalogue& catalogue, Places& places, Reachability& reachability)
+      : reachability_(reachability), folders_(catalogue, places) {}
 
   /// The key of the entry that this new file replaces. Each is given out once.
   std::optional<std::int64_t> claim(Catalogue& catalogue, RowId row, const std::string& path,
@@ -32,10 +33,7 @@ class MoveFinder {
   const std::unordered_set<std::int64_t>& claimed() const { return claimed_; }
   /// As they were: the claimed entries that are still there, and whose new name is a link's.
   const std::vector<EntryRecord>& relinked() const { return relinked_; }
-  /// The old and the new path of each folder that the claims show to have moved.
-  const std::set<std::pair<std::string, std::string>>& moved_folders() const {
-    return moved_folders_;
-  }
+  const FolderMoves& folders() const { return folders_; }
 
  private:
   /// The earlier entries of one row, looked for on disk once however many copies arrive.
@@ -45,14 +43,13 @@ class MoveFinder {
     std::multimap<std::pair<std::string, std::int64_t>, std::int64_t> offline_by_leaf_and_time;
   };
 
-  void note_move(std::string_view from, std::string_view to);
   Origins look_for(Catalogue& catalogue, RowId row);
 
   Reachability& reachability_;
   std::unordered_map<RowId, Origins> origins_;
   std::unordered_set<std::int64_t> claimed_;
   std::vector<EntryRecord> relinked_;
-  std::set<std::pair<std::string, std::string>> moved_folders_;
+  FolderMoves folders_;
 };
 
 }  // namespace motifind

@@ -29,6 +29,13 @@ std::vector<std::string> paths_within(const Sorted& places, const std::string& t
   return paths;
 }
 
+/// Whether a root's glob matches this path, or a folder between the two.
+bool excludes(const std::string& root, const std::string& glob, std::string_view path) {
+  return any_up_from(path, [&](std::string_view at) {
+    return at.size() > root.size() && glob_matches(glob, std::string(at), as_folder(root).size());
+  });
+}
+
 }  // namespace
 
 bool is_mount_point(const std::string& folder) {
@@ -73,6 +80,14 @@ bool Places::was_removed(std::string_view path) const {
   return any_up_from(path, [&](std::string_view at) { return removed_.contains(at); });
 }
 
+bool Places::leaves_some_out(const std::string& folder) const {
+  const auto has_globs = [&](const std::string& root) {
+    return !roots_.at(root).excluded_globs.empty();
+  };
+  return !paths_within(removed_, folder).empty() ||
+         (has_globs_ && std::ranges::any_of(paths_within(roots_, folder), has_globs));
+}
+
 bool Places::covers(const std::string& path) const {
   bool is_reached = false;
   any_up_from(path, [&](std::string_view at) {
@@ -104,14 +119,13 @@ void Places::add_globs(Catalogue& catalogue, PlaceRecord& root,
   }
   has_globs_ |= !own.empty();
   // What was named earlier yields to a glob that is given now.
-  const auto is_newly_excluded = [&](std::string_view at) {
-    return at.size() > root.path.size() &&
-           std::any_of(own.begin() + known, own.end(), [&](const std::string& glob) {
-             return glob_matches(glob, std::string(at), as_folder(root.path).size());
-           });
-  };
   for (const std::string& nested : paths_within(roots_, root.path)) {
-    if (any_up_from(nested, is_newly_excluded)) forget(catalogue, roots_.at(nested).kind, nested);
+    const auto excludes_it = [&](const std::string& glob) {
+      return excludes(root.path, glob, nested);
+    };
+    if (std::any_of(own.begin() + known, own.end(), excludes_it)) {
+      forget(catalogue, roots_.at(nested).kind, nested);
+    }
   }
 }
 
@@ -150,13 +164,11 @@ void Places::remove(Catalogue& catalogue, const std::string& path) {
   removed_.insert(path);
 }
 
-bool Places::carry_over(Catalogue& catalogue, const std::string& from, const std::string& to) {
-  bool has_gained = false;
+void Places::carry_over(Catalogue& catalogue, const std::string& from, const std::string& to) {
   for (const std::string& gone : paths_within(removed_, from)) {
     const std::string place = to + gone.substr(from.size());
     if (gone == from || removed_.contains(place)) continue;
     remove(catalogue, place);
-    has_gained = true;
   }
   for (const std::string& root : paths_within(roots_, from)) {
     if (!roots_.contains(root) || roots_.at(root).excluded_globs.empty()) continue;
@@ -165,9 +177,18 @@ bool Places::carry_over(Catalogue& catalogue, const std::string& from, const std
       if (is_within(glob, from)) glob.replace(0, from.size(), to);
     }
     include(catalogue, to + root.substr(from.size()), true, globs);
-    has_gained = true;
   }
-  return has_gained;
+}
+
+void Places::spare_pictures(Catalogue& catalogue, const std::string& root) {
+  PlaceRecord& record = roots_.at(root);
+  if (record.excluded_globs.empty()) return;
+  catalogue.visit_under(root, [&](const EntryRecord& entry) {
+    if (!entry.row || covers(entry.name)) return;
+    std::erase_if(record.excluded_globs,
+                  [&](const std::string& glob) { return excludes(root, glob, entry.name); });
+  });
+  catalogue.put_place(record);
 }
 
 }  // namespace motifind

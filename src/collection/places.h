@@ -28,6 +28,8 @@ class Places {
   /// Whether a walk passes over this file or folder. The folders above it are not considered.
   bool leaves_out(const std::string& path) const;
   bool was_removed(std::string_view path) const;
+  /// Whether something below this folder was removed, or a root at or below it has globs.
+  bool leaves_some_out(const std::string& folder) const;
 
   /// Whether a refresh from a root above reaches this path.
   bool covers(const std::string& path) const;
@@ -40,9 +42,10 @@ class Places {
   void note_mount(Catalogue& catalogue, const std::string& folder, bool is_mount);
   /// Makes a refresh pass over `path` and all that lies below it.
   void remove(Catalogue& catalogue, const std::string& path);
-  /// Gives a folder's new place the globs and the removals of its old one. Returns whether it
-  /// gained any.
-  bool carry_over(Catalogue& catalogue, const std::string& from, const std::string& to);
+  /// Gives a folder's new place the globs and the removals of its old one.
+  void carry_over(Catalogue& catalogue, const std::string& from, const std::string& to);
+  /// Drops the globs of this root that would cost the catalogue a picture at the next refresh.
+  void spare_pictures(Catalogue& catalogue, const std::string& root);
 
  private:
   void forget(Catalogue& catalogue, PlaceKind kind, const std::string& path);

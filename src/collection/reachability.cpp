@@ -27,6 +27,12 @@ bool holds_nothing(const fs::directory_iterator& files) {
 
 }  // namespace
 
+bool is_vacant(const std::string& folder) {
+  std::error_code error;
+  const fs::directory_iterator files(folder, error);
+  return error ? !fs::exists(folder, error) : holds_nothing(files);
+}
+
 Reachability::Reachability(const Places& places) : places_(places) {
   for (const auto& [path, root] : places.roots()) {
     if (!places.lies_below_a_root(path)) anchors_.emplace(folder_of_root(root));

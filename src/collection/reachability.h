@@ -10,6 +10,9 @@
 
 namespace motifind {
 
+/// Whether a folder is missing, or holds only what file managers leave behind.
+bool is_vacant(const std::string& folder);
+
 struct Outage {
   std::string folder;
   std::string reason;

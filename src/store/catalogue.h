@@ -76,6 +76,8 @@ class Catalogue {
   /// The names that rows have beyond their first.
   std::size_t further_names();
   bool has_pictures();
+  /// Any later entry has a greater key.
+  std::int64_t last_key();
   /// The folders that directly hold pictures, named as for `visit_folder`.
   std::vector<FolderCount> pictures_by_folder();
   /// In natural name order.

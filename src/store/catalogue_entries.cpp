@@ -140,6 +140,10 @@ bool Catalogue::has_pictures() {
   return database_->integer("SELECT row FROM entries WHERE row >= 0 LIMIT 1").has_value();
 }
 
+std::int64_t Catalogue::last_key() {
+  return database_->integer("SELECT max(key) FROM entries").value_or(0);
+}
+
 std::int64_t Catalogue::folder_id(std::string_view folder) {
   if (!last_folder_ || last_folder_->first != folder) {
     const auto id = database_->integer("SELECT id FROM folders WHERE path = ?", folder);
