@@ -163,12 +163,14 @@ def test_press_cmyk_is_the_same_without_its_profile(decode, photo, saved, tmp_pa
     assert mean_error(decode(tmp_path / "untagged.jpg"), tagged.pixels) == 0
 
 
-@pytest.mark.parametrize("size", [(1600, 100), (9, 1700)])
-def test_a_thin_jpeg_shrinks_as_its_pixels_do(decode, photo, tmp_path, size):
-    photo.resize(size).save(tmp_path / "thin.jpg")
-    Image.open(tmp_path / "thin.jpg").save(tmp_path / "thin.png")
+@pytest.mark.parametrize(
+    ("name", "size"), [("a.jpg", (1600, 100)), ("a.jpg", (9, 1700)), ("a.jp2", (1601, 69))]
+)
+def test_a_thin_picture_shrinks_as_its_pixels_do(decode, photo, tmp_path, name, size):
+    photo.resize(size).save(tmp_path / name)
+    Image.open(tmp_path / name).save(tmp_path / "thin.png")
     expected = decode(tmp_path / "thin.png", 192).pixels
-    assert mean_error(decode(tmp_path / "thin.jpg", 192), expected) == 0
+    assert mean_error(decode(tmp_path / name, 192), expected) == 0
 
 
 @pytest.mark.parametrize("suffix", ["png", "tif", "webp", "tga", "jp2"])

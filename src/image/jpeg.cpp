@@ -20,8 +20,6 @@ constexpr int kProfileMarker = JPEG_APP0 + 2;  // Also holds the list of further
 
 /// Each scan is a pass over the whole picture. Encoders write about ten.
 constexpr int kMostScans = 500;
-/// A scaled side is rounded up, which would stretch a shorter one noticeably.
-constexpr int kShortestScaledSide = 64;
 
 std::span<const jpeg_component_info> components(const Decoder& jpeg) {
   return {jpeg.comp_info, std::size_t(jpeg.num_components)};
@@ -113,9 +111,8 @@ Facts read_jpeg(std::string_view bytes, Canvas& canvas) {
     jpeg_read_header(&jpeg, TRUE);
     facts.size = checked_size(jpeg.image_width, jpeg.image_height);
     // Only halving has vectorised transforms.
-    const int most_shrink =
-        std::min(facts.size.long_side() / canvas.long_side_needed(facts.size),
-                 std::min(facts.size.width, facts.size.height) / kShortestScaledSide);
+    const int most_shrink = std::min(facts.size.long_side() / canvas.long_side_needed(facts.size),
+                                     facts.size.short_side() / kShortestReducedSide);
     while (jpeg.scale_denom < 8 && int(2 * jpeg.scale_denom) <= most_shrink) jpeg.scale_denom *= 2;
     jpeg_calc_output_dimensions(&jpeg);
     several_scans = jpeg_has_multiple_scans(&jpeg);

@@ -6,11 +6,15 @@
 
 namespace motifind {
 
+/// A reduced form of a picture has its sides rounded, which would stretch a shorter one noticeably.
+inline constexpr int kShortestReducedSide = 64;
+
 struct Size {
   int width = 0;
   int height = 0;
 
   int long_side() const { return width > height ? width : height; }
+  int short_side() const { return width > height ? height : width; }
   std::size_t pixels() const { return std::size_t(width) * height; }
   /// The same shape with another long side. The short side is at least 1.
   Size with_long_side(int side) const;

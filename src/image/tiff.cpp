@@ -49,7 +49,8 @@ bool is_ample_level(const TiffFile& tiff, const Page& page, const Canvas& canvas
   const Size full = page.facts.size;
   return tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_REDUCEDIMAGE &&
          TIFFIsTiled(tiff.get()) && page.declares_range && tiff.bits() == page.bits &&
-         tiff.size().has_shape_of(full) &&
+         !tiff.is_left_out(0) && tiff.size().has_shape_of(full) &&
+         tiff.size().short_side() >= kShortestReducedSide &&
          tiff.size().long_side() / 2 >= canvas.long_side_needed(full);
 }
 

@@ -155,7 +155,7 @@ Facts read_jp2(std::string_view bytes, Canvas& canvas) {
   const Size size = size_of(image);
   // Its "pages" are the picture's resolutions, each half the one before.
   int level = 0;
-  while (level + 1 < pages_of(image) &&
+  while (level + 1 < pages_of(image) && size.short_side() >> (level + 1) >= kShortestReducedSide &&
          size.long_side() >> (level + 2) >= canvas.long_side_needed(size)) {
     ++level;
   }
