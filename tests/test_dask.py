@@ -99,6 +99,24 @@ def test_a_refresh_follows_the_folders(sharded, photos, tmp_path):
     assert sharded.search(lone)[0].path == lone
 
 
+def test_a_root_that_has_moved_leaves_offline_only_what_is_missing(sharded, pictures, tmp_path):
+    photos = shutil.copytree(pictures / "3", tmp_path / "photos")
+    sharded.index(photos, photos / "3.jpg")
+    with pytest.raises(mf.ArgumentError, match="lies in"):
+        sharded.remove(photos / "3.jpg")
+    moved = photos.rename(tmp_path / "moved")
+    (moved / "7.jpg").unlink()
+    assert sharded.index(moved).offline == 1
+    with pytest.raises(mf.BadIndexError, match="offline"):
+        sharded.index(rebuild=True)
+    assert len(sharded) == 120
+    assert sharded.remove(photos) == 1
+    assert sharded.index(rebuild=True).updated == 119
+    assert {match.path.parent for match in sharded.search(moved / "3.jpg")} == {moved}
+    with pytest.raises(mf.NotFoundError, match="not given"):
+        sharded.remove(photos)
+
+
 def test_a_missing_shard_is_an_error_until_it_is_built_again(sharded, photos, tmp_path):
     sharded.index(photos, descriptor="lbp_8_1")
     expected = sharded.search(photos / "0.jpg")
@@ -126,6 +144,8 @@ def test_wrong_requests_leave_the_shards_usable(sharded, client, photos):
         ShardedCollection(sharded.folder, shards=5).index()
     with pytest.raises(FileNotFoundError, match="no picture under"):
         sharded.search(photos / "0.jpg", under=sharded.folder)
+    with pytest.raises(mf.ArgumentError, match="empty"):
+        sharded.search(photos / "0.jpg", under="")
     with pytest.raises(mf.NotAPictureError, match="query 1"):
         sharded.search_many([photos / "0.jpg", b"text"])
     assert len(sharded.search(photos / "0.jpg")) == 6

@@ -59,7 +59,7 @@ class Plan:
         kept = self.descriptor if choice.get("name", before["name"]) == before["name"] else {}
         after = _core.Descriptor(kept | choice).spec()
         before["regions"] |= after["regions"]  # They can be added at any time.
-        if self.paths and after != before and not self.rebuild:
+        if (self.paths or self.finished) and after != before and not self.rebuild:
             part = next(part for part in after if after[part] != before[part])
             raise BadIndexError(
                 f"the shards' descriptor has another {part}; rebuild=True can change that"

@@ -8,6 +8,7 @@ with ShardedCollection("/shared/photos.shards", "tcp://scheduler:8786") as colle
 import operator
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import fields
 from functools import partial
 from itertools import chain, pairwise
@@ -107,6 +108,8 @@ class ShardedCollection(Searchable):
             for path in set(named).difference(plan.paths):
                 if not os.path.exists(path):
                     raise NotFoundError(f"cannot index {path}: it does not exist")
+            if rebuild and plan.finished:
+                self._require_online(plan)
             plan.rebuild |= bool(rebuild)
             plan.choose(choice)
             plan.paths = sorted({*plan.paths, *named})
@@ -118,6 +121,27 @@ class ShardedCollection(Searchable):
             plan.finished, plan.rebuild = True, False
             plan.save(self.folder)
         return _total(summaries)
+
+    def remove(self, path: StrPath) -> int:
+        """Takes out a path that was given to `index`, and returns the number of its pictures."""
+        root = Path(os.path.realpath(path))
+        Plan.load(self.folder)
+        with sole_writer(self.folder):
+            plan = Plan.load(self.folder)
+            if str(root) not in plan.paths:
+                raise NotFoundError(f"{root} was not given to index(); use exclude for a part")
+            if outer := set(plan.paths).intersection(map(str, root.parents)):
+                raise ArgumentError(f"{root} lies in {min(outer)}; use exclude for a part")
+            was_finished, plan.finished = plan.finished, False
+            plan.save(self.folder)
+            pictures = 0
+            for shard in plan.folders(self.folder):
+                with suppress(NotFoundError):  # A run may have stopped before this shard.
+                    pictures += Collection(shard).remove(root)
+            plan.paths = [kept for kept in plan.paths if not Path(kept).is_relative_to(root)]
+            plan.finished = was_finished
+            plan.save(self.folder)
+        return pictures
 
     def merge_into(self, folder: StrPath) -> Collection:
         """Copies all the shards into one ordinary index, which needs no cluster."""
@@ -139,6 +163,20 @@ class ShardedCollection(Searchable):
         if self._shards not in (None, plan.shards):
             raise ArgumentError(f"{self.folder} has {plan.shards} shards, not {self._shards}")
         return plan
+
+    def _require_online(self, plan: Plan) -> None:
+        """A rebuild that the shards refuse would leave them unfinished."""
+        for shard in plan.folders(self.folder):
+            with suppress(NotFoundError):
+                roots = Collection(shard).info().roots
+                break
+        else:
+            return
+        for root in roots:
+            if root.offline:
+                raise BadIndexError(
+                    f"cannot rebuild: {root.path} is offline; bring it back, or remove() it"
+                )
 
     def _index_shards(self, plan: Plan, progress: ProgressFunction | None) -> list[IndexSummary]:
         folders = plan.folders(self.folder)

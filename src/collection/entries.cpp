@@ -15,9 +15,13 @@ void check_id(std::string_view id) {
   }
 }
 
-std::string resolved_path(const fs::path& path) {
+fs::path absolute_path(const fs::path& path) {
   if (path.empty()) throw Error(ErrorCode::invalid_argument, "a path cannot be empty");
-  const fs::path absolute = fs::absolute(path);
+  return fs::absolute(path);
+}
+
+std::string resolved_path(const fs::path& path) {
+  const fs::path absolute = absolute_path(path);
   std::error_code error;
   const fs::path real = fs::weakly_canonical(absolute, error);
   return std::string(without_final_slash((error ? absolute.lexically_normal() : real).native()));

@@ -18,6 +18,8 @@ inline constexpr std::size_t kMaxIdBytes = 4096;
 /// Throws `invalid_argument` unless the id has 1 to kMaxIdBytes bytes.
 void check_id(std::string_view id);
 
+/// Throws `invalid_argument` for an empty path.
+std::filesystem::path absolute_path(const std::filesystem::path& path);
 /// Absolute, with links resolved as far as the path exists, and without a final slash.
 std::string resolved_path(const std::filesystem::path& path);
 

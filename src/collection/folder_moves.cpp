@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "base/paths.h"
 #include "collection/reachability.h"
@@ -50,6 +51,26 @@ void FolderMoves::follow(Catalogue& catalogue, std::string_view from_file, std::
     places_.carry_over(catalogue, from, to);
     new_places_.insert(to);
   }
+}
+
+void FolderMoves::hand_over(Catalogue& catalogue, const Places& earlier, const Shard& shard) {
+  std::vector<std::int64_t> keys;
+  for (const auto& from : std::views::keys(earlier.roots())) {
+    if (!is_vacant(from)) continue;
+    for (const auto& to : std::views::keys(places_.roots())) {
+      if (earlier.roots().contains(to) || !is_mostly_at(catalogue, from, to)) continue;
+      catalogue.visit_under(from, [&](const EntryRecord& entry) {
+        const std::string path = to + entry.name.substr(from.size());
+        struct stat status{};
+        if (shard.holds(path) || ::stat(path.c_str(), &status) != 0) return;
+        const FileStamp stamp = stamp_of(status);
+        if (stamp.size == entry.stamp.size && stamp.modified == entry.stamp.modified) {
+          keys.push_back(entry.key);
+        }
+      });
+    }
+  }
+  for (const std::int64_t key : keys) catalogue.erase(key);
 }
 
 std::size_t FolderMoves::drop_left_out(Catalogue& catalogue) const {

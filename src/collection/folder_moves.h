@@ -1,4 +1,4 @@
-// What was excluded or removed stays out when its folder moves.
+// What follows from the move of a whole folder.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "collection/places.h"
+#include "motifind/indexing.h"
 
 namespace motifind {
 
@@ -26,6 +27,10 @@ class FolderMoves {
   /// of the entries that have a new name.
   void follow(Catalogue& catalogue, std::string_view from, std::string_view to,
               const std::unordered_set<std::int64_t>& moved_keys);
+
+  /// For a shard, whose files mostly belong to others once their root has moved: erases the entries
+  /// of each `earlier` root that those will find, unchanged, in a root that is new.
+  void hand_over(Catalogue& catalogue, const Places& earlier, const Shard& shard);
 
   /// Erases what came in before its folder's move was known. Returns how many were pictures.
   std::size_t drop_left_out(Catalogue& catalogue) const;

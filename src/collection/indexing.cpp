@@ -80,9 +80,15 @@ void refresh(WriteAccess& access, const std::string& index_folder, const PathSet
              IndexSummary& summary) {
   Places places = access.use([](Writer& writer) { return Places(writer.catalogue()); });
   const PathSet starts = access.use([&](Writer& writer) {
-    return plan_walks(writer.catalogue(), places, named,
-                      options.exclude.value_or(std::vector<std::string>()),
-                      named.empty() || options.rebuild);
+    Catalogue& catalogue = writer.catalogue();
+    const Places earlier = places;
+    PathSet planned =
+        plan_walks(catalogue, places, named, options.exclude.value_or(std::vector<std::string>()),
+                   named.empty() || options.rebuild);
+    if (options.shard.count > 1) {
+      FolderMoves(catalogue, places).hand_over(catalogue, earlier, options.shard);
+    }
+    return planned;
   });
 
   Reachability reachability(places);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/parallel.h"
+#include "collection/entries.h"
 #include "collection/examples.h"
 #include "collection/shard_pool.h"
 
@@ -29,7 +30,7 @@ class ShardSearch {
     request_.descriptor = fingerprint(shards.descriptor);
     request_.distance = shards.descriptor.choose_distance(options.distance);
     request_.ignore_colour = options.ignore_colour;
-    if (options.under) request_.under = std::filesystem::absolute(*options.under);
+    if (options.under) request_.under = absolute_path(*options.under);
     for (const Query& query : options.like) request_.like.push_back(example_for(query, {}));
     for (const Query& query : options.unlike) request_.unlike.push_back(example_for(query, {}));
   }
