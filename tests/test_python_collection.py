@@ -69,6 +69,40 @@ def test_an_entry_of_another_index_is_not_taken_for_its_namesake(collection, pho
         collection.search(other.add("mine", photos / "1.jpg"))
 
 
+def test_an_entry_is_not_taken_for_another_that_has_its_key(collection, photos):
+    collection.index(photos / "0.jpg")
+    (old,) = collection.search(photos / "0.jpg")
+    shutil.rmtree(collection.folder)
+    collection.index(photos / "1.jpg")
+    collection.index(photos)
+    assert collection.search(old)[0].path == photos / "0.jpg"
+    np.testing.assert_array_equal(old.thumbnail(), mf.read_picture(photos / "0.jpg"))
+
+
+def test_removing_an_entry_takes_out_nothing_else(collection, photos, monkeypatch):
+    monkeypatch.chdir(photos.parent)
+    collection.index(photos)
+    file = collection.search(photos / "0.jpg")[0]
+    namesake, folders = (collection.add(id, photos / "1.jpg") for id in (file.name, photos.name))
+    assert collection.remove(file) == collection.remove(folders) == 1
+    with pytest.raises(mf.NotFoundError):
+        collection.remove(namesake, folders)
+    with pytest.raises(mf.NotFoundError, match=r"typo\.jpg"):
+        collection.add("id", "typo.jpg")
+    assert collection.get(file.name) == namesake
+    assert len(collection) == 6
+
+
+@pytest.mark.parametrize(("name", "kind"), [("fusion", "i1"), ("fusion", "f4"), ("wc", "f8")])
+def test_vectors_are_not_taken_for_a_picture(collection, photos, name, kind):
+    collection.index(photos, descriptor=name)
+    vectors = np.tile(collection.vectors().values, (2, 1)).astype(kind)
+    with pytest.raises(mf.ArgumentError, match="looks like vectors"):
+        collection.search(vectors[0], like=vectors)
+    with pytest.raises(TypeError, match="search takes one"):
+        collection.search_many(mf.read_picture(photos / "0.jpg"))
+
+
 def test_entries_come_and_go_under_ones_own_ids(motifind, collection, photos):
     assert len(collection) == 0
     pixels = mf.read_picture(photos / "1.jpg")

@@ -92,6 +92,15 @@ def test_a_pillow_image_is_turned_upright(picture, tmp_path, suffix):
     same(mf.read_picture(Image.open(path)), np.rot90(mf.read_picture(picture), -1))
 
 
+def test_a_pillow_image_agrees_with_its_file_on_cielab_and_xmp(picture, tmp_path):
+    image = Image.open(picture).convert("RGB")
+    image.convert("LAB").save(tmp_path / "lab.tif")
+    image.save(tmp_path / "xmp.jpg", xmp=b'<x tiff:Orientation="6"/>')
+    for path in (tmp_path / "lab.tif", tmp_path / "xmp.jpg"):
+        difference = mf.read_picture(Image.open(path)).astype(int) - mf.read_picture(path)
+        assert np.abs(difference).mean() < 2
+
+
 def test_a_batch_has_a_row_for_each_picture(photos):
     paths = sorted(photos.iterdir())
     rows = [mf.describe(path, "lbp_8_1") for path in paths]

@@ -77,9 +77,9 @@ class Collection {
   Entry add(std::string_view id, std::string_view bytes, const DescriptorChoice& choice = {});
 
   /// Takes files, folders or ids out of the index, until they are named to `index` again. Returns
-  /// the number of pictures. If a name is unknown, throws `not_found` and removes nothing.
-  std::size_t remove(std::span<const std::string> names);
-  void remove(EntryKey key);
+  /// the number of pictures. If a name or key is unknown, throws `not_found` and removes nothing.
+  std::size_t remove(std::span<const std::string> names, std::span<const EntryKey> keys = {});
+  void remove(EntryKey key) { remove({}, {&key, 1}); }
 
   /// Best first. Copies of one file are listed together, in natural name order.
   std::vector<Match> search(const Query& query, const SearchOptions& options = {}) const;

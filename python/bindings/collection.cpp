@@ -78,9 +78,16 @@ void mark_not_copies(Collection& self, const nb::list& pair, bool marked) {
   without_gil([&] { self.mark_not_copies(names.at(0), names.at(1), marked); });
 }
 
-std::size_t remove_names(Collection& self, const nb::list& given) {
+std::size_t remove_names(Collection& self, const nb::list& given, const nb::list& numbers) {
   const auto names = texts_of(given, "each name");
-  return without_gil([&] { return self.remove(names); });
+  const auto keys =
+      vector_of(numbers, [](nb::handle key) { return EntryKey{nb::cast<std::int64_t>(key)}; });
+  return without_gil([&] { return self.remove(names, keys); });
+}
+
+nb::object entry_with_key(const Collection& self, std::int64_t key) {
+  const auto entry = without_gil([&] { return self.entry(EntryKey{key}); });
+  return entry ? entry_object(*entry, folder_of(self)) : nb::none();
 }
 
 nb::object entry_with_id(const Collection& self, nb::handle id) {
@@ -120,6 +127,7 @@ void bind_collection(nb::module_& module) {
       .def("search", search)
       .def("duplicates", duplicates)
       .def("mark_not_copies", mark_not_copies)
+      .def("entry_with_key", entry_with_key)
       .def("entry_with_id", entry_with_id)
       .def("thumbnail", entry_thumbnail)
       .def("merge", merge)

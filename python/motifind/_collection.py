@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._descriptor import Descriptor, choice_of
-from ._errors import ArgumentError, Error
+from ._errors import ArgumentError, Error, NotFoundError, StorageError
 from ._pictures import (
     Picture,
     ProgressFunction,
@@ -103,7 +103,7 @@ class Collection(Searchable):
         """
         source = source_of(image)
         if isinstance(source, str):
-            source = Path(source).read_bytes()
+            source = _bytes_of(source)
         elif not isinstance(source, bytes):
             source = _core.encode(read_picture(image), True)
         return self._native.add(id, source, choice_of(descriptor, size))
@@ -125,11 +125,16 @@ class Collection(Searchable):
         return Vectors(*self._native.vectors())
 
     def remove(self, *names: StrPath | Entry | Iterable[StrPath | Entry]) -> int:
-        """Takes ids, files or folders out of the index, and returns the number of pictures.
+        """Takes out ids, files, folders or entries, and returns the number of pictures.
 
         No file is touched. If a name is unknown, nothing is removed.
         """
-        return self._native.remove([_name_of(name) for some in names for name in listed(some)])
+        given = [name for some in names for name in listed(some)]
+        known = [
+            self._entry_query(one) if isinstance(one, Entry) else os.fsdecode(one) for one in given
+        ]
+        keys = [one for one in known if isinstance(one, int)]
+        return self._native.remove([one for one in known if isinstance(one, str)], keys)
 
     def get(self, id: str) -> Entry | None:
         """The entry that was added under this id, if there is one."""
@@ -200,9 +205,7 @@ class Collection(Searchable):
         return f"Collection({self._folder!r})"
 
     def _entry_query(self, entry: Entry) -> int | str:
-        if entry.index == self._folder and entry.key != 0:
-            return entry.key
-        return super()._entry_query(entry)
+        return entry._key_or_path(self._native)
 
     def _search(self, queries: list[Any], options: dict[str, Any]) -> list[list[Match] | Error]:
         return self._native.search(queries, options)
@@ -213,6 +216,14 @@ def paths_to_index(arguments: tuple[Any, ...]) -> list[Any]:
     if arguments and not paths:
         raise ArgumentError("the list of paths is empty")
     return paths
+
+
+def _bytes_of(path: str) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        kind = NotFoundError if isinstance(error, FileNotFoundError) else StorageError
+        raise kind(f"{path}: cannot be read: {error.strerror}") from None
 
 
 def _name_of(name: StrPath | Entry) -> str:

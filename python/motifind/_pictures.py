@@ -38,7 +38,7 @@ def source_of(picture: Any) -> Source:
         return bytes(picture)
     # Whoever has a Pillow image has imported Pillow.
     if (pillow := sys.modules.get("PIL.Image")) and isinstance(picture, pillow.Image):
-        return _pillow_pixels(picture)
+        return _pillow_pixels(picture, pillow.Exif())
     if hasattr(picture, "read"):
         if not isinstance(content := picture.read(), bytes):
             raise TypeError("a picture's file must be opened in binary mode")
@@ -114,10 +114,12 @@ def _checked_pixels(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-def _pillow_pixels(image: Any) -> Source:
+def _pillow_pixels(image: Any, exif: Any) -> Source:
     image.load()  # This turns a TIFF upright, and takes its orientation away.
-    orientation = image.getexif().get(_EXIF_ORIENTATION)
-    profile = image.info.get("icc_profile") or b""
+    exif.load(image.info.get("exif", b""))  # `getexif` adds XMP's, which viewers ignore.
+    orientation = exif.get(_EXIF_ORIENTATION)
+    # Pillow's own conversion of CIELAB gives sRGB.
+    profile = b"" if image.mode == "LAB" else image.info.get("icc_profile") or b""
     if image.mode not in _PILLOW_AS_IS or (
         "transparency" in image.info and image.mode in ("1", "L", "RGB")
     ):

@@ -4,6 +4,7 @@ python/bindings/results.cpp fills the fields of `Entry` and of its subclasses.
 """
 
 import base64
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._errors import Error
+from ._errors import ArgumentError, Error, NotFoundError
 
 _THUMBNAIL_SIDE = 160
 _MOST_CARDS = 100
@@ -47,9 +48,27 @@ class Entry:
 
     def thumbnail(self, size: int = 256) -> NDArray[np.uint8]:
         """The upright picture, shrunk to at most this long side."""
-        if self.key == 0:
-            return _core.read_picture(self.name, size)
-        return _core.Collection(self.index).thumbnail(self.key, size)
+        index = _core.Collection(self.index)
+        found = self._key_or_path(index)
+        return (
+            index.thumbnail(found, size)
+            if isinstance(found, int)
+            else _core.read_picture(found, size)
+        )
+
+    def _key_or_path(self, index: _core.Collection | None) -> int | str:
+        """The key only if it still means this entry: an index made anew uses its keys again."""
+        is_own = index is not None and self.key != 0 and self.index == index.folder()
+        now = index.entry_with_key(self.key) if index and is_own else None
+        if now and now.is_file == self.is_file:
+            has_moved = self.is_file and now.bytes == self.bytes and not os.path.exists(self.name)
+            if now.name == self.name or has_moved:
+                return self.key
+        if self.is_file:
+            return self.name
+        if is_own:
+            raise NotFoundError(f"{self.name!r} has been removed or replaced")
+        raise ArgumentError(f"{self.name!r} is an entry of another index, {self.index}")
 
     def _note(self) -> str:
         return f"{self.width}×{self.height}"

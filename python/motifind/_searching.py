@@ -79,7 +79,7 @@ class Searchable(ABC):
         self, queries: Iterable[Query], n: int = 10, **options: Unpack[SearchOptions]
     ) -> list[Matches]:
         """`search` for each query, or for each row of a matrix of vectors, in parallel."""
-        if not (is_batch(queries) or isinstance(queries, np.ndarray)):
+        if not (is_batch(queries) or (isinstance(queries, np.ndarray) and queries.ndim == 2)):
             raise TypeError("search_many takes a list of queries; search takes one")
         settled = self._options_of(n, options)
         waiting = map(self._kept_query_of, queries)
@@ -104,9 +104,7 @@ class Searchable(ABC):
         return 1024
 
     def _entry_query(self, entry: Entry) -> int | str:
-        if not entry.is_file:
-            raise ArgumentError(f"{entry.name!r} is an entry of another index, {entry.index}")
-        return entry.name
+        return entry._key_or_path(None)
 
     def _query_of(self, query: Any) -> Any:
         if isinstance(query, Entry):
@@ -121,11 +119,16 @@ class Searchable(ABC):
         return source_of(query)
 
     def _holds_vectors(self, matrix: NDArray[Any]) -> bool:
-        """Whether it is as wide as a vector, and unlike a grey picture."""
-        if matrix.dtype.kind != "f" or matrix.size == 0:
+        """Whether it is as wide as a vector, and could be several."""
+        if matrix.dtype.kind not in "fi" or matrix.size == 0:
             return False
-        is_unlike = len(matrix) < _FEWEST_PIXEL_ROWS or matrix.min() < 0 or matrix.max() > 255
-        return bool(is_unlike) and matrix.shape[1] == self.descriptor.info.length
+        info = self.descriptor.info
+        if matrix.shape[1] != info.length:
+            return False
+        if info.name != "fusion" or len(matrix) < _FEWEST_PIXEL_ROWS:
+            return True
+        # Many pictures are 256 wide, but fusion's values have both signs.
+        return bool(matrix.min() < 0 and (matrix.dtype.kind == "f" or matrix.max() < 128))
 
     def _kept_query_of(self, query: Any) -> Any:
         """A generator may fill one array again for each query."""

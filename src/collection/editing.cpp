@@ -90,15 +90,20 @@ Entry Collection::add(std::string_view id, std::string_view bytes, const Descrip
   });
 }
 
-std::size_t Collection::remove(std::span<const std::string> names) {
+std::size_t Collection::remove(std::span<const std::string> names, std::span<const EntryKey> keys) {
   if (std::ranges::count(names, "") != 0)
     throw Error(ErrorCode::invalid_argument, "a name cannot be empty");
   const std::shared_lock shared(state_->rewriting);
   WriteAccess access(*state_, Writer::IfAbsent::fail);
+  std::vector<Removal> removals;
+  // A refusal within the writer's use would undo the work of other threads.
+  for (const Reader::Snapshot snapshot(state_->reader); const EntryKey key : keys) {
+    const EntryRecord entry = picture_record(snapshot.catalogue(), key);
+    removals.push_back(entry.is_file ? Removal{.path = entry.name} : Removal{.id_key = entry.key});
+  }
   std::size_t pictures = 0;
   const std::string* unknown = access.use([&](Writer& writer) -> const std::string* {
     Places places(writer.catalogue());
-    std::vector<Removal> removals;
     for (const std::string& name : names) {
       const auto removal = look_up(writer.catalogue(), places, name);
       if (!removal) return &name;
@@ -114,18 +119,6 @@ std::size_t Collection::remove(std::span<const std::string> names) {
                 fmt::format("{} is not in the index, so nothing was removed", printable(*unknown)));
   }
   return pictures;
-}
-
-void Collection::remove(EntryKey key) {
-  const std::shared_lock shared(state_->rewriting);
-  WriteAccess access(*state_, Writer::IfAbsent::fail);
-  const EntryRecord entry = picture_record(Reader::Snapshot(state_->reader).catalogue(), key);
-  access.use([&](Writer& writer) {
-    Places places(writer.catalogue());
-    carry_out(writer.catalogue(), places,
-              entry.is_file ? Removal{.path = entry.name} : Removal{.id_key = entry.key});
-    writer.commit();
-  });
 }
 
 }  // namespace motifind
