@@ -166,17 +166,12 @@ class ShardedCollection(Searchable):
 
     def _require_online(self, plan: Plan) -> None:
         """A rebuild that the shards refuse would leave them unfinished."""
-        for shard in plan.folders(self.folder):
-            with suppress(NotFoundError):
-                roots = Collection(shard).info().roots
-                break
-        else:
-            return
-        for root in roots:
-            if root.offline:
-                raise BadIndexError(
-                    f"cannot rebuild: {root.path} is offline; bring it back, or remove() it"
-                )
+        for shard in filter(os.path.exists, plan.folders(self.folder)):
+            for root in Collection(shard).info().roots:
+                if root.offline:
+                    raise BadIndexError(
+                        f"cannot rebuild: {root.path} is offline; bring it back, or remove() it"
+                    )
 
     def _index_shards(self, plan: Plan, progress: ProgressFunction | None) -> list[IndexSummary]:
         folders = plan.folders(self.folder)
