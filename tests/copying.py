@@ -1,5 +1,6 @@
 """Making pictures and their copies, and reading the groups of `motifind duplicates`."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +65,14 @@ def groups(motifind, *arguments):
 def indexed_groups(motifind, folder, *options):
     motifind.index(folder, *options)
     return groups(motifind)
+
+
+def keeper_and_reason(motifind, folder):
+    """Of the one group, in which the dates favour the first name."""
+    for age, path in enumerate(sorted(folder.iterdir())):
+        os.utime(path, (1e9 + age, 1e9 + age))
+    [[keeper, *_]] = indexed_groups(motifind, folder)
+    return keeper, motifind.json("duplicates")["reason"]
 
 
 EDITS = {

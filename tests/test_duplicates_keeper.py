@@ -10,7 +10,7 @@ from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 @pytest.mark.parametrize(
     ("edit", "reason"),
     [
-        ("shrunk", "has the most detail"),
+        ("shrunk", "has the most pixels"),
         ("enlarged", "is not enlarged"),
         ("cropped", "is not cropped"),
         ("grey", "is in colour"),

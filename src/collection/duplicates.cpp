@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/natural_order.h"
@@ -20,6 +21,9 @@ bool can_have_edited_copies(const ContentRecord& content) {
   return content.pages == 1 && content.format != "raw";
 }
 
+/// Not the most detail, as some enlargements cannot be told from an original.
+constexpr std::string_view kMostPixels = "has the most pixels";
+
 /// What a copy with this edit lacks and the keeper has.
 std::string_view merit_over(Edit edit) {
   switch (edit) {
@@ -28,7 +32,7 @@ std::string_view merit_over(Edit edit) {
     case Edit::bordered:
       return "has no border";
     case Edit::shrunk:
-      return "has the most detail";
+      return kMostPixels;
     case Edit::enlarged:
       return "is not enlarged";
     case Edit::grey:
@@ -44,6 +48,15 @@ std::string_view merit_over(Edit edit) {
   }
 }
 
+std::string_view words_for(copies::Merit merit) {
+  constexpr std::array kWords{
+      "has a video",        "has a location",    "has keywords or a caption",
+      "has a capture time", "has more metadata", "is not reduced to a palette",
+      "is sharper",         "is not sharpened"};
+  static_assert(kWords.size() == static_cast<std::size_t>(copies::Merit::unsharpened) + 1);
+  return kWords.at(static_cast<std::size_t>(merit));
+}
+
 class Report {
  public:
   Report(Stock& stock, const std::set<ContentPair>& marks) : stock_(stock), marks_(marks) {}
@@ -56,6 +69,7 @@ class Report {
       copy.kind = relation->same_pixels ? CopyKind::same_pixels : CopyKind::edited;
       copy.edits = relation->edits[1];
       for (const Edit edit : relation->flaws[1]) add_merit(merit_over(edit));
+      for (const copies::Merit merit : relation->merits[0]) add_merit(words_for(merit));
       leads_ = leads_ || relation->advantage > 0;
     }
     for (const StockFile& file : stock_.files(picture)) {
@@ -73,6 +87,11 @@ class Report {
 
   DuplicateGroup finish() {
     if (files_.size() < 2) return {};
+    const auto pixels = [](const Copy& copy) {
+      return std::int64_t{copy.entry.width} * copy.entry.height;
+    };
+    if (pixels(std::ranges::max(group_.files, {}, pixels)) > pixels(group_.files[0]))
+      std::ranges::replace(merits_, kMostPixels, "is not shrunk");
     if (merits_.empty() && leads_) add_merit("is nearest to the source");
     if (merits_.empty()) {
       const auto is_no_newer = [&](const StockFile* file) {

@@ -10,14 +10,18 @@ motifind_module(copies
     detail.cpp
     enlargement.cpp
     examiner.cpp
+    extras.cpp
     families.cpp
     grouping.cpp
+    hollowness.cpp
     kernels.cpp
     layout_index.cpp
     look.cpp
     makeup.cpp
     names.cpp
     patch.cpp
+    rounding.cpp
+    sharpening.cpp
     signature.cpp
     storage.cpp
     tone.cpp

@@ -12,12 +12,15 @@ inline constexpr float kGreyCost = 5;
 inline constexpr float kMarkCost = 5;
 inline constexpr float kBorderCost = 1.5F;
 inline constexpr float kFlatteningCost = 1.5F;
+inline constexpr float kVideoCost = 1.5F;
 inline constexpr float kEnlargementCost = 1.5F;
 inline constexpr float kClippingCost = 1.3F;
 inline constexpr float kRetoningCost = 1.4F;
 inline constexpr float kCompressionCost = 1.2F;
 inline constexpr float kStrippingCost = 1.1F;
+inline constexpr float kUntaggingCost = 1.08F;
 inline constexpr float kConversionCost = 1.05F;
+inline constexpr float kTrimmingCost = 1.02F;
 
 /// Builds the relation of an outer picture (0) and an inner one (1).
 class Account {
@@ -32,6 +35,11 @@ class Account {
     charge(side, cost);
   }
   void note_both(Edit edit) { note(true, edit, edit); }
+  /// Picture `side` lacks this, and the other one has it.
+  void note_lack(bool side, Merit merit, float cost = 1) {
+    relation_.merits[!side].push_back(merit);
+    charge(side, cost);
+  }
   void charge(bool side, float cost) {
     relation_.advantage += side ? std::log(cost) : -std::log(cost);
   }
@@ -59,6 +67,9 @@ Relation same_pixels(const Look& outer, const Look& inner);
 /// The relation, as it is on white, of a transparent picture and the opaque one on `flat_side`.
 /// None if that is the better one even so: each then holds something that the other lacks.
 std::optional<Relation> after_flattening(Relation relation, bool flat_side);
+
+/// Likewise of a motion photo and the still picture on `still_side`.
+std::optional<Relation> after_losing_video(Relation relation, bool still_side);
 
 /// Counts it against the one of two pictures that was made `brighter`, or darker, from the other.
 /// `clipped` is the side that has lost shades of grey, if any.

@@ -30,20 +30,23 @@ Terms terms_of(Terms levels) {
   return levels;
 }
 
-std::vector<Corner> sampled_blocks(Size size, int wanted) {
+std::vector<Corner> sampled_blocks(const Look& look, int wanted) {
+  const Size size = size_of(look.grey);
+  const int left = look.storage.starts_right ? size.width % kBand : 0;
+  const int top = look.storage.starts_below ? size.height % kBand : 0;
   const int across = size.width / kBand, blocks = across * (size.height / kBand);
   std::vector<Corner> corners;
   // A step that shares a factor with a row's length would keep to a few columns.
   int step = std::max(1, blocks / wanted);
   while (blocks > 0 && std::gcd(step, across) != 1) ++step;
   for (int block = 0; block < blocks; block += step) {
-    corners.push_back({block % across * kBand, block / across * kBand});
+    corners.push_back({left + block % across * kBand, top + block / across * kBand});
   }
   return corners;
 }
 
-std::optional<Terms> block_terms(ImageView image, const Placement& placement, Size size,
-                                 Corner corner) {
+std::optional<Terms> block_levels(ImageView image, const Placement& placement, Size size,
+                                  Corner corner) {
   const auto start = [](Span span, int at, int count, int pixels) {
     return int(std::floor(span.at((float(at) + 0.5F) / float(count)) * float(pixels)));
   };
@@ -65,7 +68,13 @@ std::optional<Terms> block_terms(ImageView image, const Placement& placement, Si
     const std::uint8_t* row = image.data + (v + y * dv) * down + u * across;
     for (int x = 0; x < kBand; ++x) levels[y * kBand + x] = row[across * x * du];
   }
-  return terms_of(levels);
+  return levels;
+}
+
+std::optional<Terms> block_terms(ImageView image, const Placement& placement, Size size,
+                                 Corner corner) {
+  const auto levels = block_levels(image, placement, size, corner);
+  return levels ? std::optional(terms_of(*levels)) : std::nullopt;
 }
 
 }  // namespace motifind::copies

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "copies/kernels.h"
-#include "copies/placement.h"
+#include "copies/look.h"
 
 namespace motifind::copies {
 
@@ -15,13 +15,17 @@ struct Corner {
   int y;
 };
 
-/// About so many, from all over the picture.
-std::vector<Corner> sampled_blocks(Size size, int wanted);
+/// About so many, from all over `look.grey`. They are the file's own, if it is a JPEG file.
+std::vector<Corner> sampled_blocks(const Look& look, int wanted);
 
 Terms terms_of(Terms levels);
 
-/// The terms of the block of `image` that lies under a block of a picture of `size`, which has its
-/// scale. None if the block sticks out.
+/// The block of `image` that lies under a block of a picture of `size`, which has its scale. None
+/// if the block sticks out.
+std::optional<Terms> block_levels(ImageView image, const Placement& placement, Size size,
+                                  Corner corner);
+
+/// The terms of that block.
 std::optional<Terms> block_terms(ImageView image, const Placement& placement, Size size,
                                  Corner corner);
 

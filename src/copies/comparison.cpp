@@ -29,7 +29,8 @@ bool are_two_exposures(const Look& a, const Look& b) {
   const auto differ = [](const std::string& one, const std::string& other) {
     return !one.empty() && !other.empty() && one != other;
   };
-  return differ(a.taken, b.taken) || differ(a.taken_fraction, b.taken_fraction);
+  return differ(a.extras.taken, b.extras.taken) ||
+         differ(a.extras.taken_fraction, b.extras.taken_fraction);
 }
 
 struct Registration {
@@ -189,9 +190,8 @@ std::optional<Relation> compare_flat(const Look& outer, const Look& inner, const
   return relation ? relation : compare_washed_out(outer, inner, guess);
 }
 
-}  // namespace
-
-std::optional<Relation> compare(const Look& outer, const Look& inner, const Placement& guess) {
+std::optional<Relation> compare_pictures(const Look& outer, const Look& inner,
+                                         const Placement& guess) {
   std::optional<Relation> relation = compare_flat(outer, inner, guess);
   if (!relation || (!outer.on_black && !inner.on_black)) return relation;
   if (!outer.on_black || !inner.on_black) return after_flattening(*relation, !inner.on_black);
@@ -199,6 +199,14 @@ std::optional<Relation> compare(const Look& outer, const Look& inner, const Plac
   const auto on_black = compare_flat(*outer.on_black, *inner.on_black, relation->placement);
   if (!on_black) return std::nullopt;
   return relation->same_pixels ? on_black : relation;
+}
+
+}  // namespace
+
+std::optional<Relation> compare(const Look& outer, const Look& inner, const Placement& guess) {
+  std::optional<Relation> relation = compare_pictures(outer, inner, guess);
+  if (!relation || outer.extras.has_video == inner.extras.has_video) return relation;
+  return after_losing_video(*relation, outer.extras.has_video);
 }
 
 }  // namespace motifind::copies

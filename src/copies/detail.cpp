@@ -17,14 +17,14 @@ struct BlockSums {
 
 /// Over a sample of the blocks in which `own` would have been compressed. `placement` is where it
 /// lies in `other`, whose contrast times `gain` is its own.
-BlockSums compare_blocks(ImageView own, ImageView other, const Placement& placement, float gain) {
-  const Size size = size_of(own);
+BlockSums compare_blocks(const Look& own, ImageView other, const Placement& placement, float gain) {
+  const Size size = own.size;
   const int wanted = std::clamp(int(size.pixels() / kTerms / 16), 48, 2000);
   float loss = 0, pixels = 1, grainy = 0;
-  for (const Corner block : sampled_blocks(size, wanted)) {
+  for (const Corner block : sampled_blocks(own, wanted)) {
     const auto theirs = block_terms(other, placement, size, block);
     if (!theirs) continue;
-    const Terms ours = block_terms(own, {}, size, block).value();
+    const Terms ours = block_terms(own.grey, {}, size, block).value();
     float aa = 0, bb = 0, ab = 0;
     for (int i = 1; i < kTerms; ++i) {
       const float a = ours[i], b = gain * (*theirs)[i];
@@ -52,7 +52,7 @@ std::optional<float> rounding_error(const Look& own, const Look& other,
   if (!own.storage.steps) return std::nullopt;
   const auto& steps = *own.storage.steps;
   std::vector<float> errors;
-  for (const Corner block : sampled_blocks(own.size, 600)) {
+  for (const Corner block : sampled_blocks(own, 600)) {
     const auto theirs = block_terms(other.grey, placement, own.size, block);
     if (!theirs) continue;
     const Terms ours = block_terms(own.grey, {}, own.size, block).value();
@@ -75,6 +75,46 @@ std::optional<float> rounding_error(const Look& own, const Look& other,
   return *bound;
 }
 
+/// Whether `own` is `other` plus a fine noise. Compressing it would have changed the coarse terms
+/// as much, and given `other` a noise of its own.
+bool is_dither_of(const Look& own, const Look& other, const Placement& placement) {
+  if (own.storage.samples != Samples::paletted) return false;
+  float coarse = 0, fine = 0;
+  int votes = 0;
+  for (const Corner block : sampled_blocks(own, 600)) {
+    const auto theirs = block_terms(other.grey, placement, own.size, block);
+    if (!theirs) continue;
+    const Terms ours = block_terms(own.grey, {}, own.size, block).value();
+    float added = 0, base = 0, both = 0;
+    for (int i = 1; i < kTerms; ++i) {
+      const float b = (*theirs)[i], gap = ours[i] - b;
+      const int band = i / kBand + i % kBand;
+      if (band <= 2) coarse += gap * gap / 5;
+      if (band >= 7) fine += gap * gap / 36;
+      if (band >= 3) added += gap * gap, base += b * b, both += gap * b;
+    }
+    votes += both > -0.055F * std::sqrt(added * base + 1) ? 1 : -1;
+  }
+  return votes > 0 && coarse < 0.8F * fine;
+}
+
+std::array<Sharpness, 2> compare_sharpness(const Look& outer, const Look& inner,
+                                           const Placement& placement, float gain) {
+  // Most copies are alike in their fine detail, which costs little to see.
+  constexpr float kLeastLead = 1.25F;
+  const ImageView shared = covered(outer.grey, placement);
+  if (std::min({shared.width, shared.height, inner.size.width}) < kLeastWidth) return {};
+  const float lead = fine_energy(inner.grey) / (gain * gain * fine_energy(shared) + 1e-3F);
+  if (lead > kLeastLead) return {Sharpness::alike, sharpness_of(inner, outer, placement, gain)};
+  if (lead > 1 / kLeastLead) return {};
+  return {sharpness_of(outer, inner, placement.inverse(), 1 / gain), Sharpness::alike};
+}
+
+Rounding rounding_beside(const Look& own, const Look& other, const Placement& placement) {
+  return rounding_of(
+      own, [&](Corner block) { return block_terms(other.grey, placement, own.size, block); });
+}
+
 }  // namespace
 
 Detail compare_detail(const Look& outer, const Look& inner, const Placement& placement,
@@ -85,11 +125,17 @@ Detail compare_detail(const Look& outer, const Look& inner, const Placement& pla
     const bool is_comparable = outer.is_full_size() && inner.is_full_size() &&
                                placement.stretch(outer.size, inner.size) < 0.02F;
     if (!is_comparable) return detail;
-    const BlockSums of_inner = compare_blocks(inner.grey, outer.grey, placement, gain);
-    const BlockSums of_outer =
-        compare_blocks(outer.grey, inner.grey, placement.inverse(), 1 / gain);
+    const BlockSums of_inner = compare_blocks(inner, outer.grey, placement, gain);
+    const BlockSums of_outer = compare_blocks(outer, inner.grey, placement.inverse(), 1 / gain);
     detail.inner_loss = of_inner.loss;
     detail.outer_loss = of_outer.loss;
+    detail.sharpness = compare_sharpness(outer, inner, placement, gain);
+    detail.is_dithered = {is_dither_of(outer, inner, placement.inverse()),
+                          is_dither_of(inner, outer, placement)};
+    if (outer.format != inner.format) {
+      detail.rounding = {rounding_beside(outer, inner, placement.inverse()),
+                         rounding_beside(inner, outer, placement)};
+    }
     // Unless the pixels of the two coincide, their grain cannot.
     const bool coincide =
         std::abs(placement.pixels_across(outer.size) - float(inner.size.width)) < 0.5F &&
@@ -106,7 +152,7 @@ bool round_apart(const Look& a, const Look& b) {
   if (!a.storage.steps || a.storage.steps != b.storage.steps) return false;
   if (!a.is_full_size() || !b.is_full_size()) return false;
   const auto& steps = *a.storage.steps;
-  const std::vector<Corner> blocks = sampled_blocks(a.size, 600);
+  const std::vector<Corner> blocks = sampled_blocks(a, 600);
   // The terms that are a step larger in the first, and in the second.
   std::array<float, 2> larger{};
   for (const Corner block : blocks) {

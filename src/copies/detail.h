@@ -5,6 +5,8 @@
 
 #include "copies/enlargement.h"
 #include "copies/look.h"
+#include "copies/rounding.h"
+#include "copies/sharpening.h"
 
 namespace motifind::copies {
 
@@ -17,6 +19,10 @@ struct Detail {
   /// in squared levels a pixel.
   float outer_loss = 0;
   float inner_loss = 0;
+  /// At one scale, of the outer picture and the inner one, each beside the other.
+  std::array<Sharpness, 2> sharpness{};
+  std::array<Rounding, 2> rounding{};  ///< Only where the formats differ.
+  std::array<bool, 2> is_dithered{};   ///< Only of a paletted one.
   /// At one scale: each has a grain that the other lacks, as two exposures of a still scene do.
   bool has_own_grain = false;
 

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "copies/blocks.h"
+#include "copies/hollowness.h"
+#include "copies/rounding.h"
 
 namespace motifind::copies {
 namespace {
@@ -103,7 +105,7 @@ Remainder remainder_of(const Look& large, ImageView small, const Placement& plac
   const Size size = size_of(large.grey);
   Remainder remainder;
   float pixels = 1;
-  for (const Corner block : sampled_blocks(size, blocks)) {
+  for (const Corner block : sampled_blocks(large, blocks)) {
     const auto theirs = enlarged_terms(small, placement, size, block, kernel);
     if (!theirs) continue;
     const Terms ours = block_terms(large.grey, {}, size, block).value();
@@ -127,7 +129,7 @@ Remainder remainder_of(const Look& large, ImageView small, const Placement& plac
 Enlargement find_enlargement(const Look& large, const Look& small, const Placement& placement,
                              float gain) {
   // What has a camera's metadata was not made from what has none.
-  if (!small.is_full_size() || (!large.taken.empty() && small.taken.empty()))
+  if (!small.is_full_size() || (!large.extras.taken.empty() && small.extras.taken.empty()))
     return Enlargement::no;
   const ImageView fine = covered(large.grey, placement.inverse());
   const ImageView coarse = covered(small.grey, placement);
@@ -138,14 +140,29 @@ Enlargement find_enlargement(const Look& large, const Look& small, const Placeme
 
   // Resampling only ever weakens fine detail. So an enlargement, shrunk back, is softer than its
   // source, and at its own size it has next to nothing finer.
-  const float shrunk = fine_energy(resize(fine, size.width, size.height));
+  const Image shrunk_back = resize(fine, size.width, size.height);
+  const float shrunk = fine_energy(shrunk_back);
   const float softness = shrunk * gain * gain / (fine_energy(coarse) + 1e-3F);
   const float area = std::min(4.0F, float(size_of(fine).pixels()) / float(size.pixels()));
-  const bool has_lost_metadata = large.taken.empty() && !small.taken.empty();
+  const bool has_lost_metadata = large.extras.taken.empty() && !small.extras.taken.empty();
   const bool is_unseen = !large.is_full_size() && area < 4;
+  if (is_unseen) return softness < 1 ? Enlargement::unseen : Enlargement::no;
+  // A mild enlargement is hardly softer, and only its rounding gives it away.
+  const auto is_rounded = [&](Kernel kernel) {
+    const Remainder first = remainder_of(large, small.grey, placement, gain, kernel, 12);
+    if (first.misses > 0.15F * first.terms + 2 || first.close > 0.7F * first.terms + 2)
+      return false;
+    return rounding_of(large, [&](Corner block) {
+             return enlarged_terms(small.grey, placement, large.size, block, kernel);
+           }) == Rounding::even;
+  };
+  const bool is_mild = area < 4 && large.storage.steps;
+  if (is_mild && (std::ranges::any_of(kSharpKernels, is_rounded) ||
+                  std::ranges::any_of(kSoftKernels, is_rounded)))
+    return Enlargement::yes;
+  if (softness < kSoft && is_hollow(large, shrunk_back, small, placement)) return Enlargement::yes;
   // A mild reduction loses so little that a filter nearly gives its source back.
-  if (softness >= (is_unseen ? 1 : area < 4 ? kSoft : 0.9F)) return Enlargement::no;
-  if (is_unseen) return Enlargement::unseen;
+  if (softness >= (area < 4 ? kSoft : 0.9F)) return Enlargement::no;
   // Beyond the next octave even a camera's picture may hold little.
   const float finer =
       (area < 4 ? fine_energy(fine) : fine_energy(resize(fine, 2 * size.width, 2 * size.height))) /

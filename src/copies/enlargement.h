@@ -11,9 +11,9 @@ enum class Enlargement {
   unseen,  ///< Only a look at more of the larger picture's pixels can tell.
 };
 
-/// Whether `large` was made from `small`. Keeping an enlargement wastes space, but taking an
-/// original for one loses it, so a doubt counts as no. `placement` is where `large` lies in
-/// `small`, whose contrast is `gain` times its own.
+/// Whether `large` was made from `small`, or from something smaller still. Keeping an enlargement
+/// wastes space, but taking an original for one loses it, so a doubt counts as no. `placement` is
+/// where `large` lies in `small`, whose contrast is `gain` times its own.
 Enlargement find_enlargement(const Look& large, const Look& small, const Placement& placement,
                              float gain);
 

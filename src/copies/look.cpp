@@ -2,36 +2,13 @@
 
 #include "base/hash.h"
 #include "image/reading.h"
-#include "image/tags.h"
 
 namespace motifind::copies {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::size_t kMostColourPixels = 60'000;
 /// JPEG halves colour and then blurs it, so a finer grid would hold only its noise.
 constexpr std::size_t kPixelsPerColour = 9;
-
-void read_capture_time(std::string_view bytes, Look& look) {
-  constexpr int kExifDirectory = 0x8769, kTaken = 0x9003, kTakenFraction = 0x9291;
-  constexpr auto kMarker = "Exif\0\0"sv;
-  constexpr std::size_t kReach = std::size_t{1} << 17;
-  // TIFF is EXIF's own structure. JPEG and HEIF put it after a marker near their start.
-  const std::string_view start = bytes.substr(0, kReach);
-  for (std::size_t at = 0; at < start.size();) {
-    for (const TagDirectory& exif : TagDirectory(bytes.substr(at)).children(kExifDirectory)) {
-      const auto text = [&](int tag) {
-        const std::string_view padded = exif.value(tag).all;
-        return padded.substr(0, padded.find_last_not_of("\0 "sv) + 1);
-      };
-      look.taken = text(kTaken);
-      look.taken_fraction = text(kTakenFraction);
-      return;
-    }
-    at = std::min(start.find(kMarker, at), start.size()) + kMarker.size();
-  }
-}
 
 void measure_colour(ImageView image, Look& look) {
   const Size size = reduced(
@@ -71,15 +48,15 @@ Look look_on(Backdrop* black, std::string_view bytes, int long_side) {
   };
   with_picture(bytes, {.long_side = long_side}, measure, black);
   look.storage = storage_of(bytes, look.format);
-  read_capture_time(bytes, look);
+  look.extras = extras_of(bytes, look.format);
   return look;
 }
 
 }  // namespace
 
 Look Look::copy() const {
-  return {size,    to_grey(grey), to_grey(blue), to_grey(red), to_grey(peak), has_colour,
-          storage, pixel_hash,    format,        taken,        taken_fraction};
+  return {size,       to_grey(grey), to_grey(blue), to_grey(red), to_grey(peak),
+          has_colour, storage,       pixel_hash,    format,       extras};
 }
 
 Size reduced(Size size, std::size_t pixels) {

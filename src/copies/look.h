@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "copies/extras.h"
 #include "copies/placement.h"
 #include "copies/storage.h"
 #include "motifind/image.h"
@@ -28,9 +29,7 @@ struct Look {
   Storage storage;
   std::uint64_t pixel_hash = 0;
   std::string format;
-  /// When a camera took it, as EXIF gives it. Either may be empty.
-  std::string taken;
-  std::string taken_fraction;
+  Extras extras;
   /// Of a picture that is transparent in part. The rest show it on white.
   std::unique_ptr<const Look> on_black;
 

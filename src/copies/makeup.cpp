@@ -1,6 +1,7 @@
 #include "copies/makeup.h"
 
 #include <array>
+#include <bitset>
 
 namespace motifind::copies {
 
@@ -30,6 +31,24 @@ Makeup makeup_of(ImageView image) {
 bool is_drawn(const Look& look) {
   const Makeup makeup = makeup_of(look.grey);
   return makeup.is_graphic() && makeup.blank >= (look.storage.is_lossless() ? 0.2F : 0.5F);
+}
+
+float unevenness(ImageView image) {
+  std::size_t count = 0;
+  for (int y = 0; y < image.height; ++y) {
+    const std::uint8_t* row = image.row(y);
+    for (int x = 1; x < image.width; ++x) count += row[x] != row[x - 1] ? 1 : 0;
+  }
+  return float(count) / float(size_of(image).pixels());
+}
+
+bool is_short_of_colours(const Look& look) {
+  constexpr std::size_t kFewGreys = 64;
+  if (look.storage.samples != Samples::paletted || is_drawn(look)) return false;
+  if (look.has_colour) return true;
+  std::bitset<256> greys;
+  for (const std::uint8_t level : look.grey.samples()) greys.set(level);
+  return greys.count() <= kFewGreys;
 }
 
 }  // namespace motifind::copies

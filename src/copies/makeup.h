@@ -22,4 +22,11 @@ Makeup makeup_of(ImageView image);
 /// Whether it is a document, a chart or an icon, and surely no photo of a thing on a plain ground.
 bool is_drawn(const Look& look);
 
+/// The share of the pixels that differ from their left neighbour.
+float unevenness(ImageView image);
+
+/// Whether a palette holds it to fewer colours than it would have. One holds every grey, and all
+/// that most drawings need.
+bool is_short_of_colours(const Look& look);
+
 }  // namespace motifind::copies

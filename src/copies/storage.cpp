@@ -12,22 +12,31 @@ Samples lossless(bool is_paletted, unsigned bits) {
   return is_paletted ? Samples::paletted : bits > 8 ? Samples::deep : Samples::exact;
 }
 
-Storage of_jpeg(const Bytes& file) {
-  constexpr int kTables = 0xFFDB, kScan = 0xFFDA;
-  for (std::size_t at = 2; file.u16(at) != kScan; at += 2 + file.u16(at + 2)) {
-    if (file.u16(at) != kTables || file.u8(at + 4) != 0) continue;
-    // The table runs to and fro along the diagonals.
-    std::array<std::uint8_t, 64> steps{};
-    at += 5;
-    for (int sum = 0; sum < 15; ++sum) {
-      for (int i = std::max(0, sum - 7); i <= std::min(sum, 7); ++i) {
-        const int row = sum % 2 == 1 ? i : sum - i;
-        steps[8 * row + sum - row] = std::max(1, file.u8(at++));
-      }
+/// The table runs to and fro along the diagonals.
+std::array<std::uint8_t, 64> steps_of(const Bytes& table, bool transposed) {
+  std::array<std::uint8_t, 64> steps{};
+  for (int sum = 0, at = 0; sum < 15; ++sum) {
+    for (int i = std::max(0, sum - 7); i <= std::min(sum, 7); ++i) {
+      const int row = (sum % 2 == 1) != transposed ? i : sum - i;
+      steps[8 * row + sum - row] = std::max(1, table.u8(at++));
     }
-    return {.steps = steps};
   }
-  return {};
+  return steps;
+}
+
+Storage of_jpeg(const Bytes& file) {
+  constexpr int kTables = 0xFFDB, kScan = 0xFFDA, kExif = 0xFFE1;
+  std::string_view table, exif;
+  for (std::size_t at = 2; table.empty() && file.u16(at) != kScan; at += 2 + file.u16(at + 2)) {
+    const std::string_view body = file.slice(at + 4, file.u16(at + 2) - 2);
+    if (file.u16(at) == kTables && body.starts_with('\0')) table = body.substr(1);
+    if (file.u16(at) == kExif && body.starts_with("Exif") && exif.empty()) exif = body;
+  }
+  if (table.empty()) return {};
+  const int turn = exif_orientation(exif);
+  return {.steps = steps_of({table}, turn >= 5),
+          .starts_right = turn == 2 || turn == 3 || turn == 6 || turn == 7,
+          .starts_below = turn == 3 || turn == 4 || turn == 7 || turn == 8};
 }
 
 Samples of_png(const Bytes& file) {

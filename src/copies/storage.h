@@ -13,8 +13,11 @@ enum class Samples { lossy, paletted, exact, deep };
 
 struct Storage {
   Samples samples = Samples::lossy;
-  /// Of a JPEG file: the steps to which the terms of its grey blocks were rounded, row by row.
+  /// Of a JPEG file: the steps to which the terms of its grey blocks were rounded, row by row,
+  /// and the edges at which the blocks start. Both are as in the upright picture.
   std::optional<std::array<std::uint8_t, 64>> steps;
+  bool starts_right = false;
+  bool starts_below = false;
 
   bool is_lossless() const { return samples != Samples::lossy; }
 };
