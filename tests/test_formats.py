@@ -258,6 +258,11 @@ def test_raw_with_only_a_thumbnail_is_developed(decode, photo):
     assert np.corrcoef(decoded.pixels.ravel(), np.ravel(photo.resize((320, 240))))[0, 1] > 0.9
 
 
+def test_raw_with_more_records_than_bytes_is_cut_short(decode):
+    header = bytes(8) + b"IIIICwaR" + (8).to_bytes(4, "little") + bytes(4)
+    assert "cut short" in decode(header + b"\xff" * 80).error
+
+
 def test_a_tiff_that_names_a_camera_is_not_raw(decode, photo):
     decoded = decode(array_tiff(np.asarray(photo), {271: b"NIKON CORPORATION\0"}))
     assert (decoded.format, mean_error(decoded, photo)) == ("tiff", 0)

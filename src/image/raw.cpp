@@ -14,6 +14,24 @@ namespace {
 /// A smaller preview is only a thumbnail, often with black bars.
 constexpr int kSmallestPreview = 480;
 
+/// LibRaw follows a damaged count of records far beyond the end of the file, for minutes.
+class BoundedStream : public LibRaw_buffer_datastream {
+ public:
+  explicit BoundedStream(std::string_view bytes)
+      : LibRaw_buffer_datastream(const_cast<char*>(bytes.data()), bytes.size()) {}
+
+  int read(void* out, std::size_t size, std::size_t count) override {
+    const int given = LibRaw_buffer_datastream::read(out, size, count);
+    if (given == 0 && count != 0 && ++empty_reads_ > kMostEmptyReads) throw LIBRAW_EXCEPTION_IO_EOF;
+    return given;
+  }
+
+ private:
+  static constexpr int kMostEmptyReads = 100'000;
+
+  int empty_reads_ = 0;
+};
+
 void check(int status) {
   if (status == LIBRAW_FILE_UNSUPPORTED) throw unsupported("this camera's RAW format");
   if (status == LIBRAW_IO_ERROR) throw truncated();
@@ -69,9 +87,14 @@ bool is_tiff_raw(std::string_view bytes) {
 }
 
 Facts read_raw(std::string_view bytes, Canvas& canvas) {
+  BoundedStream stream(bytes);
   const auto raw = std::make_unique<LibRaw>(0);
+  const auto open = [&] {
+    stream.seek(0, SEEK_SET);
+    check(raw->open_datastream(&stream));
+  };
   raw->set_dataerror_handler(nullptr, nullptr);
-  check(raw->open_buffer(const_cast<char*>(bytes.data()), bytes.size()));
+  open();
   const int orientation = exif_orientation_of(raw->imgdata.sizes.flip);
 
   const libraw_thumbnail_t& preview = raw->imgdata.thumbnail;
@@ -86,7 +109,7 @@ Facts read_raw(std::string_view bytes, Canvas& canvas) {
     facts =
         draw_bitmap(checked_size(preview.twidth, preview.theight), preview.tcolors, data, canvas);
   } else {
-    check(raw->open_buffer(const_cast<char*>(bytes.data()), bytes.size()));
+    open();
     facts = develop(*raw, canvas);
   }
   return {facts.size, orientation != 1 ? orientation : facts.orientation};
