@@ -24,6 +24,7 @@ class ShardSearch : public testing::Test {
     const auto ask = [&](std::string_view request) {
       ++rounds;
       std::vector<std::string> lists;
+      lists.reserve(shards_.size());
       for (const Collection& shard : shards_) lists.push_back(shard.shortlist(request));
       return lists;
     };

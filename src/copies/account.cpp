@@ -84,11 +84,13 @@ void note_compression(const Look& outer, const Look& inner, const Detail& detail
     return look.format == "webp" && !look.storage.is_lossless();
   };
   const auto for_web = side_of({is_for_web(outer), is_for_web(inner)}, true);
-  auto paletted = side_of({has_lost_colours(outer, inner), has_lost_colours(inner, outer)}, true);
-  // Paletted files are often converted for the web, so there the dither must tell.
-  if (paletted && (for_web || (*paletted ? outer : inner).format == "avif") &&
-      !detail.is_dithered[*paletted])
-    paletted.reset();
+  const auto is_reduced = [&](bool side) {
+    const Look &own = side ? inner : outer, &other = side ? outer : inner;
+    // Paletted files are often converted for the web, so there the dither must tell.
+    return has_lost_colours(own, other) &&
+           (detail.is_dithered[side] || (!for_web && other.format != "avif"));
+  };
+  const auto paletted = side_of({is_reduced(false), is_reduced(true)}, true);
   // Other edits move the blocks or the levels, which blurs the traces. So does such a format.
   const float margin = !account.is_empty() || for_web ? 4 : 0.3F;
   if (outer.format != inner.format) account.note_both(Edit::converted);
