@@ -32,7 +32,8 @@ def test_a_dithered_copy_loses(motifind, folder, source, copy):
 
 
 @pytest.mark.parametrize(
-    ("source", "copy"), [("png", "jpg"), ("gif", "jpg"), ("png", "webp"), ("bmp", "webp")]
+    ("source", "copy"),
+    [("png", "jpg"), ("gif", "jpg"), ("png", "webp"), ("bmp", "webp"), ("gif", "avif")],
 )
 @pytest.mark.parametrize("kind", ["dithered", "drawn", "grey"])
 def test_a_paletted_source_is_kept(motifind, folder, kind, source, copy):
@@ -43,6 +44,20 @@ def test_a_paletted_source_is_kept(motifind, folder, kind, source, copy):
     }[kind]()
     saved(picture, folder / f"z.{source}").save(folder / f"a.{copy}", quality=75)
     assert keeper_and_reason(motifind, folder)[0] == f"z.{source}"
+
+
+@pytest.mark.parametrize("lossy", ["webp", "avif"])
+@pytest.mark.parametrize("dither", [Image.Dither.NONE, Image.Dither.FLOYDSTEINBERG], ids=str)
+@pytest.mark.parametrize("source", ["paletted", "lossy"])
+def test_an_adaptive_palette_is_told_from_compression(motifind, folder, source, dither, lossy):
+    def paletted(image):
+        return image.quantize(palette=image.quantize(), dither=dither)
+
+    if source == "paletted":
+        saved(paletted(photo()), folder / "z.png").save(folder / f"a.{lossy}", quality=85)
+    else:
+        paletted(saved(photo(), folder / f"z.{lossy}", quality=85)).save(folder / "a.png")
+    assert keeper_and_reason(motifind, folder)[0].startswith("z.")
 
 
 def test_a_screenshot_beats_its_paletted_copy_and_that_a_smeared_one(motifind, folder):

@@ -19,6 +19,7 @@ motifind_module(copies
     look.cpp
     makeup.cpp
     names.cpp
+    palette.cpp
     patch.cpp
     rounding.cpp
     sharpening.cpp

@@ -24,6 +24,13 @@ bool has_lost_colours(const Look& look, const Look& other) {
          unevenness(other.grey) < 1.3F * unevenness(look.grey);
 }
 
+/// A lossy format that is made for the web is seldom a picture's first. AVIF may also be
+/// lossless, so it counts only beside a palette.
+bool is_for_web(const Look& look, const Look& other) {
+  if (look.format == "avif") return other.storage.samples == Samples::paletted;
+  return look.format == "webp" && !look.storage.is_lossless();
+}
+
 /// Of two files with the same pixels.
 void note_tags(const Look& outer, const Look& inner, Account& account) {
   constexpr std::size_t kFewBytes = 4;  // Offsets alone may differ by these.
@@ -79,18 +86,10 @@ void note_geometry(const Look& outer, const Look& inner, const Placement& placem
 
 void note_compression(const Look& outer, const Look& inner, const Detail& detail,
                       Account& account) {
-  // A lossy format that is made for the web is seldom a picture's first.
-  const auto is_for_web = [](const Look& look) {
-    return look.format == "webp" && !look.storage.is_lossless();
-  };
-  const auto for_web = side_of({is_for_web(outer), is_for_web(inner)}, true);
-  const auto is_reduced = [&](bool side) {
-    const Look &own = side ? inner : outer, &other = side ? outer : inner;
-    // Paletted files are often converted for the web, so there the dither must tell.
-    return has_lost_colours(own, other) &&
-           (detail.is_dithered[side] || (!for_web && other.format != "avif"));
-  };
-  const auto paletted = side_of({is_reduced(false), is_reduced(true)}, true);
+  const auto for_web = side_of({is_for_web(outer, inner), is_for_web(inner, outer)}, true);
+  const auto paletted =
+      side_of({has_lost_colours(outer, inner), has_lost_colours(inner, outer)}, true);
+  const float palette_cost = account.has_no_flaws() ? kCompressionCost : kConversionCost;
   // Other edits move the blocks or the levels, which blurs the traces. So does such a format.
   const float margin = !account.is_empty() || for_web ? 4 : 0.3F;
   if (outer.format != inner.format) account.note_both(Edit::converted);
@@ -98,13 +97,15 @@ void note_compression(const Look& outer, const Look& inner, const Detail& detail
   const auto otherwise = account.is_empty() ? std::optional(Edit::recompressed) : std::nullopt;
   if (const auto later = side_of(detail.rounding, Rounding::even))
     return account.note(*later, Edit::recompressed, otherwise, kCompressionCost);
+  // Paletted files are often converted for the web, so there the pixels must tell.
+  if (paletted && for_web && !detail.shows_palette[*paletted])
+    return account.note(*for_web, Edit::recompressed, otherwise, palette_cost);
 
   const auto [less, more] = std::minmax(detail.outer_loss, detail.inner_loss);
   const bool side = detail.inner_loss > detail.outer_loss, has_lost = more > 2 * less + margin;
   // Dither and sharpening pass for detail, so they come before the losses.
   if (paletted) {
-    account.note_lack(*paletted, Merit::colours,
-                      account.has_no_flaws() ? kCompressionCost : kConversionCost);
+    account.note_lack(*paletted, Merit::colours, palette_cost);
   } else if (const auto sharpened = side_of(detail.sharpness, Sharpness::sharpened)) {
     account.note_lack(*sharpened, Merit::unsharpened, kCompressionCost);
   } else {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "copies/blocks.h"
+#include "copies/palette.h"
 
 namespace motifind::copies {
 namespace {
@@ -75,29 +76,6 @@ std::optional<float> rounding_error(const Look& own, const Look& other,
   return *bound;
 }
 
-/// Whether `own` is `other` plus a fine noise. Compressing it would have changed the coarse terms
-/// as much, and given `other` a noise of its own.
-bool is_dither_of(const Look& own, const Look& other, const Placement& placement) {
-  if (own.storage.samples != Samples::paletted) return false;
-  float coarse = 0, fine = 0;
-  int votes = 0;
-  for (const Corner block : sampled_blocks(own, 600)) {
-    const auto theirs = block_terms(other.grey, placement, own.size, block);
-    if (!theirs) continue;
-    const Terms ours = block_terms(own.grey, {}, own.size, block).value();
-    float added = 0, base = 0, both = 0;
-    for (int i = 1; i < kTerms; ++i) {
-      const float b = (*theirs)[i], gap = ours[i] - b;
-      const int band = i / kBand + i % kBand;
-      if (band <= 2) coarse += gap * gap / 5;
-      if (band >= 7) fine += gap * gap / 36;
-      if (band >= 3) added += gap * gap, base += b * b, both += gap * b;
-    }
-    votes += both > -0.055F * std::sqrt(added * base + 1) ? 1 : -1;
-  }
-  return votes > 0 && coarse < 0.8F * fine;
-}
-
 std::array<Sharpness, 2> compare_sharpness(const Look& outer, const Look& inner,
                                            const Placement& placement, float gain) {
   // Most copies are alike in their fine detail, which costs little to see.
@@ -130,8 +108,8 @@ Detail compare_detail(const Look& outer, const Look& inner, const Placement& pla
     detail.inner_loss = of_inner.loss;
     detail.outer_loss = of_outer.loss;
     detail.sharpness = compare_sharpness(outer, inner, placement, gain);
-    detail.is_dithered = {is_dither_of(outer, inner, placement.inverse()),
-                          is_dither_of(inner, outer, placement)};
+    detail.shows_palette = {differs_by_its_palette(outer, inner, placement.inverse()),
+                            differs_by_its_palette(inner, outer, placement)};
     if (outer.format != inner.format) {
       detail.rounding = {rounding_beside(outer, inner, placement.inverse()),
                          rounding_beside(inner, outer, placement)};

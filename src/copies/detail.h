@@ -21,8 +21,8 @@ struct Detail {
   float inner_loss = 0;
   /// At one scale, of the outer picture and the inner one, each beside the other.
   std::array<Sharpness, 2> sharpness{};
-  std::array<Rounding, 2> rounding{};  ///< Only where the formats differ.
-  std::array<bool, 2> is_dithered{};   ///< Only of a paletted one.
+  std::array<Rounding, 2> rounding{};   ///< Only where the formats differ.
+  std::array<bool, 2> shows_palette{};  ///< Its palette is what sets the two apart.
   /// At one scale: each has a grain that the other lacks, as two exposures of a still scene do.
   bool has_own_grain = false;
 
