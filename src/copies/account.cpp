@@ -24,13 +24,6 @@ bool has_lost_colours(const Look& look, const Look& other) {
          unevenness(other.grey) < 1.3F * unevenness(look.grey);
 }
 
-/// A lossy format that is made for the web is seldom a picture's first. AVIF may also be
-/// lossless, so it counts only beside a palette.
-bool is_for_web(const Look& look, const Look& other) {
-  if (look.format == "avif") return other.storage.samples == Samples::paletted;
-  return look.format == "webp" && !look.storage.is_lossless();
-}
-
 /// Of two files with the same pixels.
 void note_tags(const Look& outer, const Look& inner, Account& account) {
   constexpr std::size_t kFewBytes = 4;  // Offsets alone may differ by these.

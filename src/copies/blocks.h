@@ -29,4 +29,17 @@ std::optional<Terms> block_levels(ImageView image, const Placement& placement, S
 std::optional<Terms> block_terms(ImageView image, const Placement& placement, Size size,
                                  Corner corner);
 
+/// Calls `visit(ours, theirs)` with the terms of about so many blocks of `own`, and of those of
+/// `other` that lie under them. `own` has its full size, and `placement` is where it lies in
+/// `other`.
+template <class Visit>
+void visit_block_pairs(const Look& own, ImageView other, const Placement& placement, int wanted,
+                       const Visit& visit) {
+  for (const Corner block : sampled_blocks(own, wanted)) {
+    if (const auto theirs = block_terms(other, placement, own.size, block)) {
+      visit(block_terms(own.grey, {}, own.size, block).value(), *theirs);
+    }
+  }
+}
+
 }  // namespace motifind::copies

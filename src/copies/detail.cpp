@@ -19,16 +19,12 @@ struct BlockSums {
 /// Over a sample of the blocks in which `own` would have been compressed. `placement` is where it
 /// lies in `other`, whose contrast times `gain` is its own.
 BlockSums compare_blocks(const Look& own, ImageView other, const Placement& placement, float gain) {
-  const Size size = own.size;
-  const int wanted = std::clamp(int(size.pixels() / kTerms / 16), 48, 2000);
+  const int wanted = std::clamp(int(own.size.pixels() / kTerms / 16), 48, 2000);
   float loss = 0, pixels = 1, grainy = 0;
-  for (const Corner block : sampled_blocks(own, wanted)) {
-    const auto theirs = block_terms(other, placement, size, block);
-    if (!theirs) continue;
-    const Terms ours = block_terms(own.grey, {}, size, block).value();
+  visit_block_pairs(own, other, placement, wanted, [&](const Terms& ours, const Terms& theirs) {
     float aa = 0, bb = 0, ab = 0;
     for (int i = 1; i < kTerms; ++i) {
-      const float a = ours[i], b = gain * (*theirs)[i];
+      const float a = ours[i], b = gain * theirs[i];
       // Rounding to whole levels leaves a term that was zeroed below 1.
       loss += float(a * a < 1 && b * b > 4) * b * b;
       const auto is_fine = float(i / kBand + i % kBand >= 3);
@@ -40,7 +36,7 @@ BlockSums compare_blocks(const Look& own, ImageView other, const Placement& plac
     if (weaker > kLeastGrain * kTerms && stronger < 3 * weaker && ab < 0.3F * std::sqrt(aa * bb)) {
       grainy += kTerms;
     }
-  }
+  });
   return {loss / pixels, grainy > 0.1F * pixels};
 }
 
@@ -53,23 +49,19 @@ std::optional<float> rounding_error(const Look& own, const Look& other,
   if (!own.storage.steps) return std::nullopt;
   const auto& steps = *own.storage.steps;
   std::vector<float> errors;
-  for (const Corner block : sampled_blocks(own, 600)) {
-    const auto theirs = block_terms(other.grey, placement, own.size, block);
-    if (!theirs) continue;
-    const Terms ours = block_terms(own.grey, {}, own.size, block).value();
+  visit_block_pairs(own, other.grey, placement, 600, [&](const Terms& ours, const Terms& theirs) {
     const auto is_kept = [&](int i) { return std::abs(ours[i]) > 0.7F * float(steps[i]) + 1; };
     float both = 0, squares = 1e-3F;
     std::size_t kept = 0;
     for (int i = 1; i < kTerms; ++i) {
-      if (is_kept(i))
-        ++kept, both += ours[i] * (*theirs)[i], squares += (*theirs)[i] * (*theirs)[i];
+      if (is_kept(i)) ++kept, both += ours[i] * theirs[i], squares += theirs[i] * theirs[i];
     }
     for (int i = 1; kept >= kLeastTerms && i < kTerms; ++i) {
       if (std::abs(ours[i]) < 2.5F * float(steps[i]) || steps[i] < kLeastStep) continue;
-      errors.push_back(std::abs(ours[i] - both / squares * (*theirs)[i]) / float(steps[i]) *
+      errors.push_back(std::abs(ours[i] - both / squares * theirs[i]) / float(steps[i]) *
                        std::sqrt(float(kept) / float(kept - 1)));
     }
-  }
+  });
   if (errors.size() < kLeastErrors) return std::nullopt;
   const auto bound = errors.begin() + std::ssize(errors) * 9 / 10;
   std::ranges::nth_element(errors, bound);

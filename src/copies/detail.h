@@ -22,7 +22,7 @@ struct Detail {
   /// At one scale, of the outer picture and the inner one, each beside the other.
   std::array<Sharpness, 2> sharpness{};
   std::array<Rounding, 2> rounding{};   ///< Only where the formats differ.
-  std::array<bool, 2> shows_palette{};  ///< Its palette is what sets the two apart.
+  std::array<bool, 2> shows_palette{};  ///< Its palette sets it apart from a file for the web.
   /// At one scale: each has a grain that the other lacks, as two exposures of a still scene do.
   bool has_own_grain = false;
 

@@ -86,11 +86,8 @@ std::optional<Terms> enlarged_terms(ImageView small, const Placement& placement,
 }
 
 /// What is left of a large picture when a small one, enlarged, is taken from it.
-struct Remainder {
+struct Remainder : RoundingErrors {
   float variance = 0;  ///< Within blocks, in squared levels.
-  float terms = 0;     ///< How many compression would have kept.
-  float misses = 0;    ///< How many of those are further off than its rounding allows.
-  float close = 0;     ///< How many are within half of what it allows.
 
   /// Rounding errs evenly. A source that a mild reduction gives back is met more closely than that.
   bool is_rounding() const { return misses < 0.04F * terms && close < 0.58F * terms; }
@@ -98,8 +95,6 @@ struct Remainder {
 
 Remainder remainder_of(const Look& large, ImageView small, const Placement& placement, float gain,
                        Kernel kernel, int blocks) {
-  // Pixels are rounded to whole levels on the way, which moves a term by less than this.
-  constexpr float kRounding = 1.2F;
   const bool has_steps = large.storage.steps && large.is_full_size();
   const float usual_step = large.storage.is_lossless() ? 1 : 3;
   const Size size = size_of(large.grey);
@@ -111,12 +106,8 @@ Remainder remainder_of(const Look& large, ImageView small, const Placement& plac
     const Terms ours = block_terms(large.grey, {}, size, block).value();
     for (int i = 1; i < kTerms; ++i) {
       const float a = ours[i], b = (*theirs)[i] / gain;
-      const float half_step = (has_steps ? float((*large.storage.steps)[i]) : usual_step) / 2;
       remainder.variance += (a - b) * (a - b);
-      if (std::max(std::abs(a), std::abs(b)) < half_step + 1) continue;
-      ++remainder.terms;
-      remainder.misses += std::abs(a - b) > half_step + kRounding ? 1 : 0;
-      remainder.close += std::abs(a - b) < half_step / 2 ? 1 : 0;
+      remainder.add(a, b, has_steps ? float((*large.storage.steps)[i]) : usual_step);
     }
     pixels += kTerms;
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "copies/segments.h"
 #include "image/bytes.h"
 #include "image/tags.h"
 
@@ -18,14 +19,15 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 
 bool contains(std::string_view text, std::string_view word) { return text.find(word) != kNowhere; }
 
-void add_jpeg_parts(const Bytes& file, Parts& parts) {
-  constexpr int kScan = 0xFFDA, kFirstApp = 0xFFE1, kAdobe = 0xFFEE;
-  std::size_t at = 2;
-  for (; file.u16(at) != kScan; at += 2 + file.u16(at + 2)) {
-    if (file.u16(at) >= kFirstApp && file.u16(at) != kAdobe)
-      parts.push_back(file.slice(at + 4, file.u16(at + 2) - 2));
+void add_jpeg_parts(std::string_view file, Parts& parts) {
+  constexpr int kFirstApp = 0xFFE1, kAdobe = 0xFFEE;
+  JpegSegment segment(file);
+  for (; !segment.is_scan(); segment.advance()) {
+    if (segment.marker() >= kFirstApp && segment.marker() != kAdobe)
+      parts.push_back(segment.body());
   }
-  if (at = file.all.find("\xFF\xD9", at); at != kNowhere) parts.push_back(file.from(at + 2));
+  const std::size_t end = file.find("\xFF\xD9", segment.offset());
+  if (end != kNowhere) parts.push_back(file.substr(end + 2));
 }
 
 void add_png_parts(const Bytes& file, Parts& parts) {
@@ -35,10 +37,9 @@ void add_png_parts(const Bytes& file, Parts& parts) {
   }
 }
 
-void add_webp_parts(const Bytes& file, Parts& parts) {
-  for (std::uint64_t at = 12; at < file.all.size(); at += 8 + (file.u32(at + 4) + 1ULL) / 2 * 2) {
-    const std::string_view name = file.slice(at, 4);
-    if (name == "EXIF" || name == "XMP ") parts.push_back(file.slice(at + 8, file.u32(at + 4)));
+void add_webp_parts(std::string_view file, Parts& parts) {
+  for (WebpChunk chunk(file); chunk.exists(); chunk.advance()) {
+    if (chunk.name() == "EXIF" || chunk.name() == "XMP ") parts.push_back(chunk.body());
   }
 }
 
@@ -48,11 +49,11 @@ Parts parts_of(std::string_view bytes, std::string_view format) {
   Parts parts;
   try {
     if (format == "jpeg") {
-      add_jpeg_parts({bytes, true}, parts);
+      add_jpeg_parts(bytes, parts);
     } else if (format == "png") {
       add_png_parts({bytes, true}, parts);
     } else if (format == "webp") {
-      add_webp_parts({bytes}, parts);
+      add_webp_parts(bytes, parts);
     } else if (const std::size_t at = bytes.find("<x:xmpmeta"); at != kNowhere) {
       parts.push_back(bytes.substr(at, bytes.find("</x:xmpmeta", at) - at));
     }

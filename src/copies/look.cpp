@@ -59,6 +59,11 @@ Look Look::copy() const {
           has_colour, storage,       pixel_hash,    format,       extras};
 }
 
+bool is_for_web(const Look& look, const Look& other) {
+  if (look.format == "avif") return other.storage.samples == Samples::paletted;
+  return look.format == "webp" && !look.storage.is_lossless();
+}
+
 Size reduced(Size size, std::size_t pixels) {
   if (size.pixels() <= pixels) return size;
   const double scale = std::sqrt(static_cast<double>(pixels) / static_cast<double>(size.pixels()));

@@ -43,6 +43,10 @@ struct Look {
   }
 };
 
+/// A lossy format that is made for the web is seldom a picture's first. AVIF may also be
+/// lossless, so it counts only beside a palette.
+bool is_for_web(const Look& look, const Look& other);
+
 /// The same shape with at most about this many pixels.
 Size reduced(Size size, std::size_t pixels);
 

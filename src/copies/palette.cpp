@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 #include "copies/blocks.h"
@@ -80,13 +81,9 @@ class Errors {
 }  // namespace
 
 bool differs_by_its_palette(const Look& own, const Look& other, const Placement& placement) {
-  if (own.storage.samples != Samples::paletted) return false;
+  if (own.storage.samples != Samples::paletted || !is_for_web(other, own)) return false;
   Errors errors;
-  for (const Corner block : sampled_blocks(own, 1000)) {
-    if (const auto theirs = block_terms(other.grey, placement, own.size, block)) {
-      errors.add_block(block_terms(own.grey, {}, own.size, block).value(), *theirs);
-    }
-  }
+  visit_block_pairs(own, other.grey, placement, 1000, std::bind_front(&Errors::add_block, &errors));
   return errors.evidence() > 0;
 }
 

@@ -22,27 +22,21 @@ bool may_be_clipped(const Look& look, Corner block) {
 }  // namespace
 
 Rounding rounding_of(const Look& file, const std::function<std::optional<Terms>(Corner)>& source) {
-  // Pixels are rounded to whole levels on the way, which moves a term by less than this.
-  constexpr float kSlack = 1.2F;
   constexpr float kLeastTerms = 200;
-  constexpr int kLeastStep = 3;  // Finer ones drown in that.
+  constexpr int kLeastStep = 3;  // Finer ones drown in the rounding of the pixels.
   if (!file.storage.steps || !file.is_full_size()) return Rounding::unknown;
-  float terms = 0, misses = 0, close = 0, exact = 0;
+  RoundingErrors errors;
   for (const Corner block : sampled_blocks(file, 1000)) {
     const auto theirs = may_be_clipped(file, block) ? std::nullopt : source(block);
     if (!theirs) continue;
     const Terms ours = block_terms(file.grey, {}, file.size, block).value();
     for (int i = 1; i < kTerms; ++i) {
       const int step = (*file.storage.steps)[i];
-      const float a = ours[i], b = (*theirs)[i], half = float(step) / 2;
-      if (step < kLeastStep || std::max(std::abs(a), std::abs(b)) < half + 1) continue;
-      ++terms;
-      misses += std::abs(a - b) > half + kSlack ? 1 : 0;
-      exact += std::abs(a - b) < kSlack ? 1 : 0;
-      close += std::abs(a - b) < half / 2 ? 1 : 0;
+      if (step >= kLeastStep) errors.add(ours[i], (*theirs)[i], float(step));
     }
-    if (misses > 0.05F * terms + 30) return Rounding::unknown;
+    if (errors.misses > 0.05F * errors.terms + 30) return Rounding::unknown;
   }
+  const auto [terms, misses, close, exact] = errors;
   if (terms < kLeastTerms || misses > 0.015F * terms) return Rounding::unknown;
   if (exact > 0.95F * terms && close > 0.85F * terms) return Rounding::none;
   // Any other noise that is as wide has a tail.

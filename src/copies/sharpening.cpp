@@ -30,18 +30,16 @@ Sharpness sharpness_of(const Look& own, const Look& other, const Placement& plac
     least[i] = std::max({4.0F, 1.5F * step_of(own, i), 1.5F * step_of(other, i)});
   Transfer middle, fine, faint;
   const int wanted = std::clamp(int(own.size.pixels() / kTerms / 4), 100, 2000);
-  for (const Corner block : sampled_blocks(own, wanted)) {
-    const auto theirs = block_terms(other.grey, placement, own.size, block);
-    if (!theirs) continue;
-    const Terms ours = block_terms(own.grey, {}, own.size, block).value();
+  const auto add_block = [&](const Terms& ours, const Terms& theirs) {
     for (int i = 1; i < kTerms; ++i) {
-      const float a = ours[i], b = gain * (*theirs)[i];
+      const float a = ours[i], b = gain * theirs[i];
       if (std::abs(a) < least[i]) continue;
       const int band = std::max(i / kBand, i % kBand);
       if (band >= 5) fine.add(a, b);
       if (band == 2 || band == 3) (std::abs(a) < kStrong ? faint : middle).add(a, b);
     }
-  }
+  };
+  visit_block_pairs(own, other.grey, placement, wanted, add_block);
   if (middle.count < kLeastTerms || middle.share() > 0.88F) return Sharpness::alike;
   if (middle.correlation() < 0.96F) return Sharpness::sharper;
   // What has a camera's metadata was not made from what has none.

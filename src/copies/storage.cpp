@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "copies/segments.h"
 #include "image/bytes.h"
 #include "image/tags.h"
 
@@ -24,13 +25,13 @@ std::array<std::uint8_t, 64> steps_of(const Bytes& table, bool transposed) {
   return steps;
 }
 
-Storage of_jpeg(const Bytes& file) {
-  constexpr int kTables = 0xFFDB, kScan = 0xFFDA, kExif = 0xFFE1;
+Storage of_jpeg(std::string_view file) {
+  constexpr int kTables = 0xFFDB, kExif = 0xFFE1;
   std::string_view table, exif;
-  for (std::size_t at = 2; table.empty() && file.u16(at) != kScan; at += 2 + file.u16(at + 2)) {
-    const std::string_view body = file.slice(at + 4, file.u16(at + 2) - 2);
-    if (file.u16(at) == kTables && body.starts_with('\0')) table = body.substr(1);
-    if (file.u16(at) == kExif && body.starts_with("Exif") && exif.empty()) exif = body;
+  for (JpegSegment segment(file); table.empty() && !segment.is_scan(); segment.advance()) {
+    const std::string_view body = segment.body();
+    if (segment.marker() == kTables && body.starts_with('\0')) table = body.substr(1);
+    if (segment.marker() == kExif && body.starts_with("Exif") && exif.empty()) exif = body;
   }
   if (table.empty()) return {};
   const int turn = exif_orientation(exif);
@@ -52,11 +53,10 @@ Samples of_tiff(std::string_view bytes) {
   return lossless(tiff.number(kMeaning) == 3U, tiff.number(kDepth).value_or(8));
 }
 
-Samples of_webp(const Bytes& file) {
-  for (std::uint64_t at = 12;; at += 8 + (file.u32(at + 4) + 1ULL) / 2 * 2) {
-    const std::string_view chunk = file.slice(at, 4);
-    if (chunk == "VP8L") return Samples::exact;
-    if (chunk == "VP8 ") return Samples::lossy;
+Samples of_webp(std::string_view file) {
+  for (WebpChunk chunk(file);; chunk.advance()) {
+    if (chunk.name() == "VP8L") return Samples::exact;
+    if (chunk.name() == "VP8 ") return Samples::lossy;
   }
 }
 
@@ -65,10 +65,10 @@ Samples of_webp(const Bytes& file) {
 Storage storage_of(std::string_view bytes, std::string_view format) {
   constexpr int kBmpBits = 28, kTgaBits = 16;
   try {
-    if (format == "jpeg") return of_jpeg({bytes, true});
+    if (format == "jpeg") return of_jpeg(bytes);
     if (format == "png") return {of_png({bytes, true})};
     if (format == "tiff") return {of_tiff(bytes)};
-    if (format == "webp") return {of_webp({bytes})};
+    if (format == "webp") return {of_webp(bytes)};
     if (format == "gif") return {Samples::paletted};
     if (format == "pnm") return {Samples::exact};
     if (format == "bmp") return {lossless(Bytes{bytes}.u8(kBmpBits) <= 16, 8)};
